@@ -1,0 +1,126 @@
+import * as v from "valibot";
+
+const text = v.string();
+const count = v.number();
+
+/** The hosts that we adapt to. */
+export const HostNameSchema = v.picklist(["claude", "codex"]);
+
+const RequestSchema = v.object({
+  text,
+  /** The item that holds it whole, for `recall --item`. */
+  id: text,
+  /** A `command` goes to the agent; a `setting`, such as `/model`, is for the host itself. */
+  via: v.picklist(["prompt", "mid_turn", "answer", "denial", "command", "setting", "shell"]),
+  /** The question that it answered, the action that it denied, or the slash command that took it. */
+  context: v.optional(text),
+});
+
+const FileSchema = v.object({
+  path: text,
+  action: v.picklist(["edited", "created", "deleted", "read"]),
+  /** The handoff's `steps` when it was last touched. */
+  step: count,
+});
+
+const TodoSchema = v.object({ text, status: v.picklist(["pending", "in_progress"]), id: v.optional(text) });
+
+const AgentSchema = v.object({
+  call_id: text,
+  description: text,
+  /** What the host's own tools call it. */
+  id: v.optional(text),
+});
+
+const CheckSchema = v.object({
+  command: text,
+  status: v.picklist(["passed", "failed", "stale", "unknown"]),
+  /** The checking part of the command, without pipes and redirections: what identifies the check. */
+  core: text,
+  /** A line of output that shows the failure. */
+  evidence: v.optional(text),
+  step: count,
+});
+
+const WaitingSchema = v.object({ kind: v.picklist(["question", "plan", "denied"]), text });
+
+const CompactionSchema = v.object({
+  trigger: v.picklist(["auto", "manual"]),
+  tokens_before: v.nullable(count),
+  model: v.nullable(text),
+  /** How many samples the trend had seen. */
+  sample: count,
+  /** Whether a brief of ours follows it in the transcript. */
+  restored: v.boolean(),
+});
+
+const NotesSchema = v.object({ decided: text, constraints: text, blockers: text });
+
+/** Our record of one whole session. */
+export const HandoffSchema = v.object({
+  version: v.literal(1),
+  host: HostNameSchema,
+  session_id: text,
+  transcript_path: text,
+  cwd: v.nullable(text),
+  branch: v.nullable(text),
+  worktree: v.nullable(text),
+  model: v.nullable(text),
+  window: v.nullable(count),
+  tokens: v.nullable(count),
+  requests: v.array(RequestSchema),
+  pins: v.array(v.object({ text })),
+  files: v.array(FileSchema),
+  agent_files: v.array(text),
+  todos: v.array(TodoSchema),
+  agents: v.array(AgentSchema),
+  background: v.array(v.object({ id: text, command: text })),
+  checks: v.array(CheckSchema),
+  waiting: v.array(WaitingSchema),
+  /** Actions that the user refused, and that have not been allowed since. */
+  denied: v.array(text),
+  plan: v.nullable(v.object({
+    title: text,
+    text,
+    path: v.nullable(text),
+    state: v.picklist(["in_progress", "turn_ended", "superseded"]),
+  })),
+  /** From the latest draft in the transcript: the agent's words, not the user's. */
+  notes: NotesSchema,
+  turn: v.object({
+    /** `replied` may yet go back to `working`; `resumed` is work on no request, after a notification. */
+    state: v.picklist(["working", "replied", "ended", "interrupted", "resumed"]),
+    /** The index of the turn's first request. */
+    first: count,
+    /** The agent's latest message in this turn. */
+    reply: text,
+  }),
+  tools: v.array(v.object({ name: text, calls: count })),
+  /** Counts file changes, reads and checks, to order them. */
+  steps: count,
+  compactions: v.array(CompactionSchema),
+  /** The context's size over time: each point is the peak of `stride` samples. */
+  trend: v.object({ points: v.array(count), stride: count, samples: count }),
+  skipped_lines: count,
+});
+
+/** Which host a session belongs to. */
+export type HostName = v.InferOutput<typeof HostNameSchema>;
+/** Our record of one whole session. */
+export type Handoff = v.InferOutput<typeof HandoffSchema>;
+/** Something that the human typed. */
+export type Request = v.InferOutput<typeof RequestSchema>;
+/** A file that a successful tool call touched. */
+export type TouchedFile = v.InferOutput<typeof FileSchema>;
+/** An open todo. */
+export type Todo = v.InferOutput<typeof TodoSchema>;
+/** A running subagent. */
+export type Agent = v.InferOutput<typeof AgentSchema>;
+/** The latest result of a test, lint or build command. */
+export type Check = v.InferOutput<typeof CheckSchema>;
+/** Something that waits on the user. */
+export type Waiting = v.InferOutput<typeof WaitingSchema>;
+/** One compaction of the session. */
+export type Compaction = v.InferOutput<typeof CompactionSchema>;
+/** The decisions of a draft. */
+export type Notes = v.InferOutput<typeof NotesSchema>;

@@ -1,0 +1,94 @@
+import type { Event, TodoChange } from "../model/event.ts";
+import type { Agent, Handoff, Todo } from "../model/handoff.ts";
+import { scrub, scrubWithin } from "../text/redact.ts";
+
+/** What the fold remembers besides the handoff: closed things that a host may open again. */
+export interface Memo {
+  closedTodos: Todo[];
+  endedAgents: Agent[];
+  /** Subagents' transcripts that are still to be read for edits; `step` is set once the agent ends. */
+  delegates: { id: string; key: string; step?: number }[];
+}
+
+const REMEMBERED = 100;
+const MOST_BACKGROUND = 20;
+
+function remember<T>(list: T[], element: T): void {
+  if (list.push(element) > REMEMBERED) list.shift();
+}
+
+function take<T>(list: T[], matches: (element: T) => boolean): T | undefined {
+  const at = list.findLastIndex(matches);
+  return at === -1 ? undefined : list.splice(at, 1)[0];
+}
+
+function isOpen(status: string | undefined): status is Todo["status"] {
+  return status === "pending" || status === "in_progress";
+}
+
+/** The open ones of a whole list of todos. */
+export function openTodos(todos: readonly TodoChange[]): Todo[] {
+  return todos.flatMap(({ text, status }) =>
+    text && isOpen(status) ? [{ text: scrubWithin(text, 1000), status }] : []
+  );
+}
+
+/** Adds, changes or closes one todo that has an id. */
+export function changeTodo({ todos }: Handoff, memo: Memo, { id, text, status }: TodoChange): void {
+  const same = (todo: Todo): boolean => todo.id === id;
+  if (status !== undefined && !isOpen(status)) {
+    const closed = take(todos, same);
+    if (closed && status !== "deleted") remember(memo.closedTodos, closed);
+    return;
+  }
+  const todo = todos.find(same) ??
+    (status ? take(memo.closedTodos, same) ?? { text: "", status, id } : undefined);
+  if (!todo) return;
+  if (text) todo.text = scrubWithin(text, 1000);
+  if (status) todo.status = status;
+  if (todo.text && !todos.includes(todo)) todos.push(todo);
+}
+
+type WorkEvent = Extract<
+  Event,
+  { kind: "agent" | "agent_resumed" | "agent_transcript" | "background" | "work_ended" }
+>;
+
+/** Tracks the subagents and background commands that are running. */
+export function changeWork(handoff: Handoff, memo: Memo, event: WorkEvent): void {
+  // Codex's tools take "scan" for the agent "/root/scan".
+  const named = (agent: Agent): boolean =>
+    event.id === undefined || agent.call_id === event.id || agent.id === event.id ||
+    agent.id?.endsWith(`/${event.id}`) === true;
+
+  switch (event.kind) {
+    case "agent": {
+      const agent = handoff.agents.find(({ call_id }) => call_id === event.callId);
+      if (agent && event.id) agent.id = scrub(event.id);
+      if (!agent && event.description !== undefined) {
+        handoff.agents.push({ call_id: event.callId, description: scrubWithin(event.description, 300) });
+      }
+      break;
+    }
+    case "agent_resumed": {
+      const agent = take(memo.endedAgents, named);
+      if (agent) handoff.agents.push(agent);
+      break;
+    }
+    case "agent_transcript":
+      take(memo.delegates, ({ key, step }) => key === event.key && step === undefined);
+      memo.delegates.push({ id: event.id, key: event.key });
+      break;
+    case "background":
+      handoff.background.push({ id: scrub(event.id), command: scrubWithin(event.command, 300) });
+      if (handoff.background.length > MOST_BACKGROUND) handoff.background.shift();
+      break;
+    case "work_ended":
+      for (const agent of handoff.agents.filter(named)) remember(memo.endedAgents, agent);
+      handoff.agents = handoff.agents.filter((agent) => !named(agent));
+      handoff.background = handoff.background.filter(({ id }) => event.id !== undefined && id !== event.id);
+      for (const delegate of memo.delegates) {
+        if (event.id === undefined || delegate.id === event.id) delegate.step ??= ++handoff.steps;
+      }
+  }
+}

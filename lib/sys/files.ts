@@ -1,0 +1,70 @@
+import {
+  chmodSync,
+  type Dirent,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
+import process from "node:process";
+import { codeOf } from "../model/failure.ts";
+
+const ABSENT = ["ENOENT", "ENOTDIR", "ENAMETOOLONG"];
+
+function unlessAbsent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (ABSENT.includes(codeOf(error) ?? "")) return undefined;
+    throw error;
+  }
+}
+
+/** A path's metadata, or undefined if nothing is there. */
+export function statOf(path: string): Stats | undefined {
+  return unlessAbsent(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+/** A regular file's text, or undefined. A pipe in its place would block a hook, so it counts as absent. */
+export function readText(path: string): string | undefined {
+  return statOf(path)?.isFile() ? unlessAbsent(() => readFileSync(path, "utf8")) : undefined;
+}
+
+/** A folder's entries; none if it is absent. */
+export function entriesOf(folder: string): Dirent[] {
+  return unlessAbsent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+}
+
+/** Runs a write, and if the file's folder is missing, makes it for the owner alone and writes again. */
+export function inFolder<T>(path: string, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") throw error;
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    return write();
+  }
+}
+
+/** Replaces a file with one rename, so that a reader or a crash never meets half of it. */
+export function writeAtomic(path: string, data: string | Uint8Array, mode?: number): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    inFolder(path, () => writeFileSync(temporary, data, { mode: 0o600 }));
+    if (mode !== undefined) chmodSync(temporary, mode);
+    renameSync(temporary, path);
+  } catch (error) {
+    remove(temporary);
+    throw error;
+  }
+}
+
+/** Deletes a file or a folder, if it is there. */
+export function remove(path: string): void {
+  unlessAbsent(() => rmSync(path, { recursive: true, force: true }));
+}

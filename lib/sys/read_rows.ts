@@ -1,0 +1,68 @@
+import { Buffer } from "node:buffer";
+import { parseRow, type Row } from "../model/json.ts";
+import { chunksOf } from "./chunks.ts";
+
+/** A longer line is skipped without being held in memory. */
+export const LONGEST_LINE = 128 * 1024 * 1024;
+
+/** The byte that ends a line. */
+export const NEWLINE = 10;
+
+/** What to read, and who gets it. */
+export interface RowReading {
+  start?: number;
+  end?: number;
+  /** Gets each JSON object with the offset of its line. Returning true stops after it. */
+  onRow(row: Row, offset: number): boolean | void;
+  /** Called for a whole line that is no JSON object. */
+  onBroken?(): void;
+  /** A line that fails this is passed over unparsed. */
+  wanted?(line: string): boolean;
+  /** Asked between chunks, once a line has been read. */
+  shouldStop?(): boolean;
+}
+
+/**
+ * Streams the JSON lines of a file. The returned offset lies after the last whole line, so a
+ * half-written one is read again next time; `done` is false if the reading was stopped.
+ */
+export async function readRows(
+  path: string,
+  reading: RowReading,
+): Promise<{ offset: number; done: boolean }> {
+  const { start = 0, end = Infinity } = reading;
+  let offset = start;
+  let position = start;
+  let partial: Buffer[] = [];
+
+  const deliver = (line: string): boolean | void => {
+    if (reading.wanted && !reading.wanted(line)) return;
+    const row = parseRow(line);
+    if (row) return reading.onRow(row, offset);
+    if (line.trim()) reading.onBroken?.();
+  };
+
+  for await (const chunk of chunksOf(path, { start, end })) {
+    let from = 0;
+    for (let to = chunk.indexOf(NEWLINE); to !== -1; to = chunk.indexOf(NEWLINE, from)) {
+      let stop: boolean | void = false;
+      if (position + to - offset > LONGEST_LINE) {
+        partial = [];
+        reading.onBroken?.();
+      } else if (partial.length === 0) stop = deliver(chunk.toString("utf8", from, to));
+      else stop = deliver(Buffer.concat([...partial.splice(0), chunk.subarray(0, to)]).toString("utf8"));
+      from = to + 1;
+      offset = position + from;
+      if (stop) return { offset, done: false };
+    }
+    position += chunk.length;
+    if (position - offset > LONGEST_LINE) partial = [];
+    else if (from < chunk.length) partial.push(Buffer.from(chunk.subarray(from)));
+    if (offset > start && reading.shouldStop?.()) return { offset, done: false };
+  }
+
+  // No proper prefix of a JSON object parses, so a last line that does is whole, newline or not.
+  const last = partial.length > 0 ? parseRow(Buffer.concat(partial).toString("utf8")) : undefined;
+  if (last) reading.onRow(last, offset);
+  return { offset: last ? position : offset, done: true };
+}

@@ -1,0 +1,25 @@
+import { Buffer } from "node:buffer";
+
+/** How Codex counts, and near enough for Claude Code. */
+export const BYTES_PER_TOKEN = 4;
+
+/** An estimate of a text's size in tokens. */
+export function tokensOf(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+}
+
+/** The sum of one figure over a list. */
+export function sum<T>(list: readonly T[], figure: (element: T) => number): number {
+  return list.reduce((total, element) => total + figure(element), 0);
+}
+
+/** A count with its noun: "1 file", "2 files". */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A token count at a glance: "950", "183k", "1.2M". */
+export function roughly(count: number): string {
+  if (count < 1000) return String(Math.round(count));
+  return count < 999_500 ? `${Math.round(count / 1000)}k` : `${(count / 1e6).toFixed(1)}M`;
+}

@@ -1,0 +1,113 @@
+import { isAcknowledgement, ruleWeight, takesBack } from "./cues.ts";
+import { type Passage, passagesOf } from "./passages.ts";
+import { termsOf } from "./terms.ts";
+
+/** A passage of the user's words, with its claim to the room. */
+export interface Ranked extends Passage {
+  /** Its place among the passages of all messages. */
+  order: number;
+  /** Which message it is from. */
+  message: number;
+  score: number;
+  /** Whether it says that something earlier no longer holds. */
+  reversal: boolean;
+  rule: number;
+  terms: string[];
+}
+
+/** The passages of some messages, and which of them hold each term. */
+export interface Ranking {
+  passages: Ranked[];
+  holders: Map<string, Ranked[]>;
+}
+
+const SHORT_PASTE = 200;
+const STEM = 6;
+
+/** Scores each sentence and paste of some messages by what the agent would lose without it. */
+export function rankWords(messages: readonly string[]): Ranking {
+  const passages: Ranked[] = [];
+  const holders = new Map<string, Ranked[]>();
+  const latestOfText = new Map<string, Ranked>();
+
+  for (const [message, text] of messages.entries()) {
+    const first = passages.length;
+    for (const passage of passagesOf(text)) {
+      const words = passage.pasted ? [] : termsOf(passage.text);
+      const ranked: Ranked = {
+        text: passage.text,
+        pasted: passage.pasted,
+        order: passages.length,
+        message,
+        score: message / messages.length / 2,
+        reversal: !passage.pasted && takesBack(passage.text),
+        rule: passage.pasted ? 0 : ruleWeight(passage.text, words),
+        terms: [],
+      };
+      for (const word of words) {
+        // Numbers make the lines of a log look unlike each other.
+        const term = word.charCodeAt(0) <= 57 ? "0" : word.slice(0, STEM);
+        const list = holders.get(term);
+        if (list?.at(-1) === ranked) continue;
+        if (list) list.push(ranked);
+        else holders.set(term, [ranked]);
+        ranked.terms.push(term);
+      }
+      // Of a repeated sentence the last one counts: it may reinstate a rule that was taken back.
+      const earlier = latestOfText.get(passage.text.trim());
+      if (earlier) Object.assign(earlier, { score: -20, reversal: false });
+      latestOfText.set(passage.text.trim(), ranked);
+      passages.push(ranked);
+    }
+    const written = passages.slice(first).filter((passage) => !passage.pasted);
+    const lead = written[0] ?? passages[first];
+    if (lead) lead.score += isAcknowledgement(text) ? -4 : 3;
+    if (written.length > 1) written[written.length - 1]!.score += 1;
+  }
+
+  for (const passage of passages) passage.score += worth(passage, { passages, holders });
+  return { passages, holders };
+}
+
+function worth(passage: Ranked, ranking: Ranking): number {
+  if (passage.pasted) return passage.text.length <= SHORT_PASTE ? -4 : -10;
+  if (passage.reversal) return 20;
+  const question = /[?？]\s*$/.test(passage.text.slice(-4)) ? 1 : 0;
+  return passage.rule + 6 * novelty(passage, ranking) - question - passage.text.length / 150;
+}
+
+/** From 0 for words that are everywhere, as in boilerplate, to 1 for words found nowhere else. */
+function novelty({ terms }: Ranked, ranking: Ranking): number {
+  const rarities = terms.map((term) => rarity(term, ranking)).sort((a, b) => b - a);
+  return ((rarities[0] ?? 0) + (rarities[1] ?? 0) + (rarities[2] ?? 0) + (rarities[3] ?? 0)) / 4;
+}
+
+function rarity(term: string, { passages, holders }: Ranking): number {
+  return 1 - Math.log(holders.get(term)?.length ?? 1) / Math.log(passages.length + 1);
+}
+
+const RARE = 12;
+const MOST_AMENDMENTS = 3;
+
+/** Later sentences that may amend a passage, and so must not be cut while it stays. */
+export function amendmentsOf(passage: Ranked, ranking: Ranking): Ranked[] {
+  if (passage.reversal) {
+    // "Scratch that." leaves the new rule to its next sentence.
+    const next = ranking.passages[passage.order + 1];
+    return next?.message === passage.message && !next.pasted && passage.text.length < 50 ? [next] : [];
+  }
+  const shared = new Map<Ranked, number>();
+  let whole = 0;
+  for (const term of passage.terms) {
+    const holders = ranking.holders.get(term) ?? [];
+    if (holders.length > RARE) continue;
+    const weight = rarity(term, ranking);
+    whole += weight;
+    for (const other of holders) {
+      if (other.message > passage.message) shared.set(other, (shared.get(other) ?? 0) + weight);
+    }
+  }
+  return [...shared].filter(([, weight]) => weight >= Math.min(whole * 0.3, 1.4))
+    .sort(([a, first], [b, second]) => second - first || b.order - a.order)
+    .slice(0, MOST_AMENDMENTS).map(([other]) => other);
+}

@@ -1,0 +1,42 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** The project's folder. */
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+/** The Bun that npm installed for this platform. */
+export const BUN = join(ROOT, "node_modules/bun/bin/bun.exe");
+
+/** What to compile, and where to. */
+export interface Compilation {
+  entry: string;
+  outfile: string;
+  /** Another platform's Bun. Bun compiles ahead of time only for its own, so these get bytecode. */
+  foreign?: { target: string; runtime: string };
+}
+
+// Without these, a repository's `.env` or `bunfig.toml` would configure the hooks that run in it.
+const SEALED = ["--no-compile-autoload-dotenv", "--no-compile-autoload-bunfig"];
+const NATIVE = [
+  "--aot",
+  "--trim-locales=en",
+  "--no-compile-function-source",
+  "--disallow-code-generation-from-strings=strict",
+];
+
+/** Compiles a program into one executable, the way that we ship ours. */
+export function compile({ entry, outfile, foreign }: Compilation): void {
+  const mode = foreign
+    ? [
+      "--bytecode",
+      "--format=esm",
+      `--target=${foreign.target}`,
+      `--compile-executable-path=${foreign.runtime}`,
+    ]
+    : NATIVE;
+  execFileSync(BUN, ["build", "--compile", "--minify", ...SEALED, ...mode, entry, "--outfile", outfile], {
+    cwd: ROOT,
+    stdio: "pipe",
+  });
+}
