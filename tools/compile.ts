@@ -31,6 +31,7 @@ export function compile({ entry, outfile, foreign }: Compilation): void {
     ? [
       "--bytecode",
       "--format=esm",
+      "--trim",
       `--target=${foreign.target}`,
       `--compile-executable-path=${foreign.runtime}`,
     ]
