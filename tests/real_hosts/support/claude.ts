@@ -1,0 +1,69 @@
+import { jsonProcess } from "./json_process.ts";
+import { messagesApi } from "./messages_api.ts";
+
+// The newest models have no todo tool.
+const MODEL = "claude-sonnet-4-5";
+
+/** Claude Code, headless. */
+export const claude = {
+  name: "Claude Code",
+  id: "claude",
+  api: messagesApi,
+  /** Usage past the compaction point, and between that and our warning. */
+  tokens: { full: 170_000, high: 150_000 },
+  hooksFile: ".claude/settings.json",
+  skill: "/prep-compact",
+  pluginSkill: "/prep-compact:prep-compact",
+  installPlugin: ["plugin", "install"],
+
+  steps: {
+    shell: (command) => ({ tool: "Bash", input: { command } }),
+    todo: (subject) => ({ tool: "TaskCreate", input: { subject, description: subject } }),
+    create: (path) => ({ tool: "Write", input: { file_path: path, content: "new\n" } }),
+    delegate: (prompt) => [{
+      tool: "Agent",
+      input: { description: "Side task", prompt, subagent_type: "general-purpose", run_in_background: false },
+    }],
+  },
+
+  /** Points the host at the mock and returns the variables that it needs. */
+  prepare: (_box, url) => ({
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_KEY: "dummy",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    CLAUDE_CODE_AUTO_COMPACT_WINDOW: "200000",
+  }),
+
+  /** Starts the host on a new session, or on the one named. */
+  connect(place, resumed) {
+    const id = resumed ?? crypto.randomUUID();
+    const child = jsonProcess([
+      "claude",
+      "--print",
+      "--verbose",
+      "--input-format=stream-json",
+      "--output-format=stream-json",
+      "--permission-mode=default",
+      "--permission-prompt-tool=stdio",
+      `--model=${MODEL}`,
+      resumed ? `--resume=${id}` : `--session-id=${id}`,
+    ], { ...place, onEvent: allowTool });
+
+    function allowTool({ type, request_id, request }) {
+      if (type !== "control_request") return;
+      const response = { behavior: "allow", updatedInput: request.input };
+      child.send({ type: "control_response", response: { subtype: "success", request_id, response } });
+    }
+
+    async function prompt(content) {
+      const from = child.events.length;
+      const message = { type: "user", message: { role: "user", content } };
+      const result = await child.ask(message, (event) => event.type === "result");
+      const events = child.events.slice(from);
+      const notices = events.filter((event) => event.type === "system").map((event) => event.content);
+      return { failed: result.is_error, shown: [...notices, result.result].filter(Boolean), events };
+    }
+
+    return { id, prompt, compact: (words = "") => prompt(`/compact ${words}`.trim()), close: child.close };
+  },
+};

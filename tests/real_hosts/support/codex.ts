@@ -1,0 +1,91 @@
+import { appServer, trustHooks } from "./app_server.ts";
+import { responsesApi } from "./responses_api.ts";
+
+/** Codex through its app-server, as its terminal UI drives it. */
+export function codexWith({ name, remote = false, sandbox = "danger-full-access", tokenBudget = false }) {
+  return {
+    name,
+    id: "codex",
+    remote,
+    api: responsesApi,
+    tokens: { full: 250_000, high: 220_000 },
+    hooksFile: ".codex/hooks.json",
+    skill: "$prep-compact",
+    pluginSkill: "$prep-compact:prep-compact",
+    installPlugin: ["plugin", "add"],
+    trust: trustHooks,
+    connect,
+
+    steps: {
+      shell: (cmd) => ({ tool: "exec_command", input: { cmd, login: false } }),
+      todo: (step) => ({ tool: "update_plan", input: { plan: [{ step, status: "pending" }] } }),
+      create: (path) => ({
+        tool: "apply_patch",
+        input: `*** Begin Patch\n*** Add File: ${path}\n+new\n*** End Patch`,
+      }),
+      delegate: (message) =>
+        [
+          { tool: "spawn_agent", input: { task_name: "side", message, fork_turns: "none" } },
+          { tool: "wait_agent", input: { timeout_ms: 60_000 } },
+        ].map((step) => ({ ...step, namespace: "collaboration" })),
+    },
+
+    prepare(box, url) {
+      // gpt-5.5 is the one model that calls tools directly. A provider named OpenAI compacts remotely.
+      box.write(
+        ".codex/config.toml",
+        `model = "gpt-5.5"
+model_provider = "mock"
+approval_policy = "never"
+sandbox_mode = "${sandbox}"
+
+[model_providers.mock]
+name = "${remote ? "OpenAI" : "mock"}"
+base_url = "${url}/v1"
+wire_api = "responses"
+env_key = "MOCK_KEY"
+request_max_retries = 0
+stream_max_retries = 0
+
+[tools.update_plan]
+enabled = true
+
+[analytics]
+enabled = false
+
+[features]
+multi_agent_v2 = true
+token_budget = ${tokenBudget}
+`,
+      );
+      return { MOCK_KEY: "dummy" };
+    },
+  };
+}
+
+export const codex = codexWith({ name: "Codex" });
+export const remoteCodex = codexWith({ name: "Codex compacting remotely", remote: true });
+
+async function connect(place, resumed) {
+  const server = await appServer(place);
+  const { thread } = resumed
+    ? await server.call("thread/resume", { threadId: resumed })
+    : await server.call("thread/start", { cwd: place.cwd });
+
+  async function runTurn(method, params) {
+    const from = server.events.length;
+    const ends = (event) => event.method === "turn/completed" && event.params.threadId === thread.id;
+    const { turn } = await server.call(method, { threadId: thread.id, ...params }, ends);
+    const events = server.events.slice(from);
+    const hooks = events.filter((event) => event.method === "hook/completed").map(({ params }) => params.run);
+    const entries = hooks.flatMap((hook) => hook.entries).filter((entry) => entry.kind !== "context");
+    return { failed: turn.status !== "completed", shown: entries.map((entry) => entry.text), hooks, events };
+  }
+
+  return {
+    id: thread.id,
+    prompt: (text) => runTurn("turn/start", { input: [{ type: "text", text }] }),
+    compact: () => runTurn("thread/compact/start"),
+    close: server.close,
+  };
+}

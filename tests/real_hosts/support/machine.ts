@@ -1,0 +1,62 @@
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import process from "node:process";
+import { promisify } from "node:util";
+import { ROOT } from "../../../tools/compile.ts";
+import { sandbox } from "../../support/sandbox.ts";
+import { mockModel } from "./mock_model.ts";
+import { openSession } from "./session.ts";
+
+const HOSTS = join(ROOT, "tests/real_hosts/installed/node_modules/.bin");
+
+// Codex's npm launcher needs Node.
+const NODE = process.env.PATH.split(":").map((folder) => join(folder, "node")).find(existsSync);
+
+/** A user's machine: a fresh home with one real host, its mock model and an empty project. */
+export function machine(host) {
+  const box = sandbox();
+  const model = mockModel(host.api);
+  const [project, temporary] = ["shop", "tmp"].map((name) => join(box.root, name));
+  for (const folder of [project, temporary]) mkdirSync(folder);
+  Object.assign(box.env, host.prepare(box, model.url), {
+    PATH: [HOSTS, dirname(NODE), "/usr/bin", "/bin"].join(":"),
+    TMPDIR: temporary,
+  });
+  const place = { cwd: project, env: box.env };
+  const sessions = [];
+
+  const self = {
+    box,
+    model,
+    place,
+    project,
+
+    /** Runs `prep-compact install` and takes the host's trust step, as its user would. */
+    async install(...args) {
+      box.out(["install", "--host", host.id, ...args]);
+      await host.trust?.(place);
+    },
+
+    /** Adds this repository as a marketplace and installs its plugin. */
+    async installPlugin() {
+      const run = (...args) => promisify(execFile)(join(HOSTS, host.id), args, place);
+      await run("plugin", "marketplace", "add", ROOT);
+      await run(...host.installPlugin, "prep-compact@prep-compact");
+      await host.trust?.(place);
+    },
+
+    /** Starts a new session, or resumes the one named. */
+    async open(id) {
+      sessions.push(await openSession({ host, model, place }, id));
+      return sessions.at(-1);
+    },
+
+    async [Symbol.asyncDispose]() {
+      await Promise.all(sessions.map((session) => session.quit()));
+      await model.close();
+      box[Symbol.dispose]();
+    },
+  };
+  return self;
+}
