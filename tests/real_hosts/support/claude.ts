@@ -14,6 +14,7 @@ export const claude = {
   hooksFile: ".claude/settings.json",
   skill: "/prep-compact",
   pluginSkill: "/prep-compact:prep-compact",
+  skillStart: "Base directory for this skill",
   installPlugin: ["plugin", "install"],
 
   steps: {

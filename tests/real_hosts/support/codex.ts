@@ -12,6 +12,7 @@ export function codexWith({ name, remote = false, sandbox = "danger-full-access"
     hooksFile: ".codex/hooks.json",
     skill: "$prep-compact",
     pluginSkill: "$prep-compact:prep-compact",
+    skillStart: "<skill>",
     installPlugin: ["plugin", "add"],
     trust: trustHooks,
     connect,
