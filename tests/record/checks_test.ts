@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { claude } from "../../tools/sessions/claude.ts";
+import { recordOf, results, testEachHost } from "./record_of.ts";
+
+testEachHost("a check is kept exactly as it was run, with its latest result", (start) => {
+  const command = "cd api && TZ=UTC uv run pytest -k 'tax and not slow'";
+  const session = start().user("Test.").run(command, { exitCode: 1, output: "2 failed, 5 passed" });
+  assert.deepEqual(results(recordOf(session)), { [command]: "failed" });
+  assert.deepEqual(results(recordOf(session.run(command, { output: "7 passed" }))), { [command]: "passed" });
+});
+
+testEachHost("an edit makes a pass stale and leaves a failure failed", (start) => {
+  const session = start().user("Test.").run("npm test").run("npm run lint", { exitCode: 1 }).edit("a.ts");
+  assert.deepEqual(results(recordOf(session)), { "npm test": "stale", "npm run lint": "failed" });
+});
+
+testEachHost("a read or a failed edit leaves a pass standing", (start) => {
+  const session = start().user("Test.").run("npm test").read("a.ts").edit("a.ts", { fails: true });
+  assert.deepEqual(results(recordOf(session)), { "npm test": "passed" });
+});
+
+for (
+  const [command, output, status] of [
+    ["npm test | tail -3", "done in 4s", "unknown"],
+    ["npm test || true", "", "unknown"],
+    ["npm test; echo finished", "finished", "unknown"],
+    ["npm test | head -2", "PASS a.test.ts\nPASS b.test.ts", "unknown"],
+    ["npm test 2>&1 | tail -3", "Tests: 2 failed, 10 passed", "failed"],
+    ["npm test 2>&1 | tail -3", "Tests: 12 passed", "passed"],
+    ["set -o pipefail; npm test | tail -3", "done in 4s", "passed"],
+    ["npm test", "ok: reports 1 error for a bad file", "passed"],
+  ]
+) {
+  Deno.test(`\`${command}\` that exits 0 and prints ${JSON.stringify(output)} is ${status}`, () => {
+    assert.deepEqual(results(recordOf(claude().user("Test.").run(command, { output }))), {
+      [command]: status,
+    });
+  });
+}
+
+Deno.test("a command that only mentions tests is no check", () => {
+  const session = claude().user("Look.").run("ls tests").run("git commit -m 'fix: npm test'")
+    .run("npm install jest").run("grep -r pytest .", { exitCode: 1 }).run("pytest --version");
+  assert.deepEqual(recordOf(session).checks, []);
+});
+
+Deno.test("a pass of the whole suite outdates the failure of a part, but not the other way round", () => {
+  const part = "pytest tests/test_tax.py";
+  const whole = claude().user("Test.").run(part, { exitCode: 1 }).run("pytest");
+  assert.deepEqual(results(recordOf(whole)), { pytest: "passed" });
+  const narrow = claude().user("Test.").run("pytest", { exitCode: 1 }).run(part);
+  assert.deepEqual(results(recordOf(narrow)), { pytest: "failed", [part]: "passed" });
+});
+
+Deno.test("a pass in one folder does not outdate a failure in another", () => {
+  const session = claude().user("Test.").run("cd api && npm test", { exitCode: 1 }).run("cd web && npm test");
+  assert.deepEqual(results(recordOf(session)), {
+    "cd api && npm test": "failed",
+    "cd web && npm test": "passed",
+  });
+});
