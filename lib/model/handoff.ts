@@ -92,6 +92,8 @@ export const HandoffSchema = v.object({
     state: v.picklist(["working", "replied", "ended", "interrupted", "resumed"]),
     /** The index of the turn's first request. */
     first: count,
+    /** The handoff's `steps` when the turn began. */
+    step: count,
     /** The agent's latest message in this turn. */
     reply: text,
   }),

@@ -36,7 +36,7 @@ export function emptyHandoff(session: Pick<Handoff, "host" | "session_id" | "tra
     denied: [],
     plan: null,
     notes: { decided: "", constraints: "", blockers: "" },
-    turn: { state: "ended", first: 0, reply: "" },
+    turn: { state: "ended", first: 0, step: 0, reply: "" },
     tools: [],
     steps: 0,
     compactions: [],
@@ -218,7 +218,7 @@ export class Recorder {
     if (change === "approved") {
       handoff.plan = { title, text, path: path ? scrub(path) : null, state: "in_progress" };
       if (handoff.turn.state !== "working") {
-        handoff.turn = { state: "working", first: handoff.requests.length, reply: "" };
+        handoff.turn = { state: "working", first: handoff.requests.length, step: handoff.steps, reply: "" };
       }
       return;
     }

@@ -38,7 +38,7 @@ export function recordRequest(handoff: Handoff, { text: raw, id, via, context }:
   if (via !== "shell" && via !== "setting") {
     const joins = via !== "prompt" && via !== "command" && turn.state !== "ended" && turn.state !== "resumed";
     if (!joins) {
-      handoff.turn = { state: "working", first: handoff.requests.length, reply: "" };
+      handoff.turn = { state: "working", first: handoff.requests.length, step: handoff.steps, reply: "" };
       handoff.waiting = [];
     }
     handoff.turn.state = "working";

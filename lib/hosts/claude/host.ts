@@ -1,0 +1,40 @@
+import { basename } from "node:path";
+import { asText } from "../../model/json.ts";
+import type { Host } from "../host.ts";
+import { claudeHome, find, relatives, transcripts } from "./files.ts";
+import { compactionPoint, gaugeOf, isModelOutput } from "./gauge.ts";
+import { ClaudeHistory, entriesOf } from "./history.ts";
+import { ClaudeReader } from "./reader.ts";
+
+const UUID_NAME = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl/;
+
+/** Claude Code. */
+export const claude: Host = {
+  name: "claude",
+  title: "Claude Code",
+  sessionVariable: "CLAUDE_CODE_SESSION_ID",
+  skillSigil: "/",
+  steerable: true,
+  delivery: { parts: 3, partSize: 10_000 },
+  marks: { compaction: '"compact_boundary"', usage: '"usage"' },
+  home: claudeHome,
+  recognises: (row) =>
+    typeof row.type === "string" &&
+    (typeof row.sessionId === "string" ||
+      (row.type === "user" || row.type === "assistant") && "message" in row),
+  readHead(head, row, path) {
+    // A fork's first rows carry its parent's id, so the file's name comes first.
+    head.id = UUID_NAME.exec(basename(path))?.[1] ?? (asText(row.sessionId) || undefined);
+    head.complete = true;
+  },
+  reader: (setup) => new ClaudeReader(setup),
+  gaugeOf,
+  compactionPoint,
+  transcripts,
+  find,
+  relatives,
+  entriesOf,
+  isModelOutput,
+  history: () => new ClaudeHistory(),
+  refusal: (reason) => ({ decision: "block", reason }),
+};

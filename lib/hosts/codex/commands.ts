@@ -1,0 +1,82 @@
+import { resolve } from "node:path";
+import type { Emit } from "../../model/event.ts";
+import type { TouchedFile } from "../../model/handoff.ts";
+import { asList, asRow, asText, parseRow, type Row } from "../../model/json.ts";
+import type { Run } from "../../record/checks.ts";
+import { shellSteps } from "../../record/shell.ts";
+
+/** Where events go, and the directory that relative paths start from. */
+export interface Site {
+  emit: Emit;
+  cwd: string;
+}
+
+const PATCHED = "Success. Updated the following files:\n";
+const ACTIONS: Record<string, TouchedFile["action"]> = {
+  A: "created",
+  add: "created",
+  D: "deleted",
+  delete: "deleted",
+};
+const READER =
+  /^(?:cat|nl -ba|(?:head|tail)(?: -n)?(?: -?\d+)?|sed -n ['"]?[\d,;p$]+['"]?) ['"]?((?:[\w@.+-]{0,100}\/){0,30}[\w@.+-]{0,100}\.\w{1,10})['"]?$/;
+
+/** A path as the rollout gives it, made absolute. */
+export function absolute(path: string, cwd: string): string {
+  return cwd.startsWith("/") ? resolve(cwd, path) : path;
+}
+
+/** The command line in a call's `cmd`, or in a `command` such as `["bash", "-lc", "ls"]`. */
+export function commandLine(command: unknown): string {
+  const words = asList(command).map(asText);
+  return asText(command) || (/^-l?c$/.test(words[1] ?? "") ? words[2] ?? "" : words.join(" "));
+}
+
+/** A command's output and exit code, out of the wrapper that its Codex version put around them. */
+export function unwrap(text: string): Omit<Run, "command"> & { session?: string } {
+  const old = text.startsWith('{"output"') ? parseRow(text) : undefined;
+  const oldCode = asRow(old?.metadata).exit_code;
+  if (old) return { output: asText(old.output), exitCode: typeof oldCode === "number" ? oldCode : null };
+  const split = text.slice(0, 400).indexOf("Output:\n");
+  const header = text.slice(0, Math.max(0, split));
+  const code = /^(?:Process exited with code|Exit code:) (-?\d+)/m.exec(header)?.[1];
+  return {
+    output: split === -1 ? text : text.slice(split + "Output:\n".length),
+    exitCode: code ? Number(code) : null,
+    session: /^Process running with session ID (\d+)/m.exec(header)?.[1],
+  };
+}
+
+/** Emits the files that the output of a successful patch lists. */
+export function patchOutputEvents(output: string, { emit, cwd }: Site): void {
+  if (!output.startsWith(PATCHED)) return;
+  for (const [, letter = "", path = ""] of output.matchAll(/^([AMD]) (.+)$/gm)) {
+    emit({ kind: "file", path: absolute(path, cwd), action: ACTIONS[letter] ?? "edited" });
+  }
+}
+
+/** Emits the files of a patch event. */
+export function patchEvents(changes: Row, { emit, cwd }: Site): void {
+  for (const [path, value] of Object.entries(changes)) {
+    const change = asRow(value);
+    const moved = asText(change.move_path);
+    emit({
+      kind: "file",
+      path: absolute(path, cwd),
+      action: moved ? "deleted" : ACTIONS[asText(change.type)] ?? "edited",
+    });
+    if (moved) emit({ kind: "file", path: absolute(moved, cwd), action: "created" });
+  }
+}
+
+/** Emits a command that has ended. Codex has no tool for reading, so a plain `cat` or `sed -n` counts as one. */
+export function commandEvents(run: Run, site: Site): void {
+  site.emit({ kind: "command", ...run });
+  if (run.exitCode !== 0 || run.command.length > 2000) return;
+  if (!/\b(?:cat|nl|sed|head|tail) /.test(run.command) || /\bcd |\|\||;\s/.test(run.command)) return;
+  if (run.output.slice(0, 300).includes("No such file")) return;
+  for (const { text } of shellSteps(run.command)) {
+    const path = READER.exec(text)?.[1];
+    if (path) site.emit({ kind: "file", path: absolute(path, site.cwd), action: "read" });
+  }
+}

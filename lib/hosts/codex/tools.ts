@@ -1,0 +1,128 @@
+import type { TodoChange } from "../../model/event.ts";
+import { asList, asRow, asText, parseRow, type Row } from "../../model/json.ts";
+import { itemId } from "../../text/item_id.ts";
+import { absolute, commandEvents, commandLine, patchOutputEvents, type Site, unwrap } from "./commands.ts";
+import { answersIn } from "./rows.ts";
+import { readScript } from "./script.ts";
+
+/** A tool call that awaits its output, less the input that the output will not need. */
+export interface Call {
+  id: string;
+  name: string;
+  command?: string;
+  /** The command's directory. */
+  folder?: string;
+  plan?: TodoChange[];
+  /** The agent, process or script that it acts on. */
+  target?: string;
+  questions?: Record<string, string>;
+  /** An event has already reported what it did. */
+  reported?: boolean;
+}
+
+const SHELLS = ["exec_command", "shell", "shell_command", "local_shell", "container.exec"];
+const OVER = /^(?:completed|errored|failed|shutdown|not_?found|interrupted|closed)$/i;
+
+/** The part of a call that matters later. */
+export function callOf(payload: Row): Call {
+  const call: Call = { id: asText(payload.call_id), name: asText(payload.name) || "local_shell" };
+  if (call.name === "exec") {
+    const { plan, commands } = readScript(asText(payload.input));
+    return { ...call, plan, command: commands.length === 1 ? commands[0] : undefined };
+  }
+  const input = parseRow(asText(payload.arguments) || "{}") ?? {};
+  if (SHELLS.includes(call.name)) {
+    call.command = commandLine(input.cmd ?? input.command ?? asRow(payload.action).command);
+    call.folder = asText(input.workdir);
+  } else if (call.name === "update_plan") {
+    call.plan = asList(input.plan).map(asRow).map((step) => ({
+      text: asText(step.step),
+      status: asText(step.status),
+    }));
+  } else if (call.name === "request_user_input") {
+    call.questions = Object.fromEntries(
+      asList(input.questions).map(asRow).map((q) => [asText(q.id), asText(q.question)]),
+    );
+  } else if (call.name === "spawn_agent") {
+    call.target = asText(input.task_name ?? input.message).slice(0, 20_000);
+  } else {
+    call.target = String(input.target ?? input.id ?? input.session_id ?? input.cell_id ?? "");
+  }
+  return call;
+}
+
+/** Emits the end of each agent whose status, in whatever form, says that it is over. */
+export function statusEvents(statuses: [string, unknown][], { emit }: Site): void {
+  for (const [id, status] of statuses) {
+    const word = asText(status) || asText(asRow(status).status) || Object.keys(asRow(status))[0] || "";
+    if (OVER.test(word)) emit({ kind: "work_ended", id });
+  }
+}
+
+/** Emits what a call and its output show. Returns the id of the process or script, if that is still running. */
+export function outputEvents(call: Call, text: string, site: Site): string | undefined {
+  const { emit } = site;
+  if (call.plan && /^(?:Plan updated|Script (?:completed|running))/.test(text)) {
+    emit({ kind: "todos", todos: call.plan });
+  }
+  if (call.name === "apply_patch" && !call.reported) patchOutputEvents(unwrap(text).output, site);
+  if (call.command && !call.reported) return runEvents(call, text, site);
+
+  switch (call.name) {
+    case "request_user_input":
+      emit({ kind: "question_closed" });
+      for (const [question, answer] of answersIn(text)) {
+        const id = itemId({ kind: "tool_result", call_id: call.id, text: "" });
+        emit({ kind: "request", text: answer, via: "answer", context: call.questions?.[question], id });
+      }
+      break;
+    case "spawn_agent": {
+      const launched = parseRow(text) ?? {};
+      const id = asText(launched.task_name ?? launched.agent_id);
+      if (!id) break;
+      emit({ kind: "agent", callId: call.id, description: call.target ?? "" });
+      emit({ kind: "agent", callId: call.id, id });
+      if (launched.agent_id) emit({ kind: "agent_transcript", id, key: id });
+      break;
+    }
+    case "followup_task":
+    case "send_input":
+      if (text === "" || text.startsWith("{")) emit({ kind: "agent_resumed", id: call.target ?? "" });
+      break;
+    case "close_agent":
+    case "interrupt_agent":
+      if (text === "" || text.startsWith("{")) emit({ kind: "work_ended", id: call.target ?? "" });
+      break;
+    case "wait":
+    case "wait_agent":
+      if (text.startsWith("{")) statusEvents(Object.entries(asRow(parseRow(text)?.status)), site);
+      break;
+    case "list_agents":
+      statusEvents(
+        asList(parseRow(text)?.agents).map(asRow).map((a) => [asText(a.agent_name), a.agent_status]),
+        site,
+      );
+  }
+}
+
+function runEvents(
+  { name, command = "", folder }: Call,
+  text: string,
+  { emit, cwd }: Site,
+): string | undefined {
+  if (/^(?:exec command )?rejected by user/.test(text)) return void emit({ kind: "denied", action: command });
+  if (/^(?:\w+ failed for |Script (?:failed|terminated)|aborted)/.test(text)) return undefined;
+  const cell = /^Script running with cell ID (\w+)/.exec(text)?.[1];
+  const { output, exitCode, session } = unwrap(text);
+  if (cell ?? session) return cell ?? session;
+
+  const site = { emit, cwd: absolute(folder ?? "", cwd) };
+  // A script shows its command's exit code only if it prints the whole result.
+  const printed = name === "exec" ? parseRow(output.trim()) : undefined;
+  const run = typeof printed?.exit_code === "number"
+    ? { command, exitCode: printed.exit_code, output: asText(printed.output) }
+    : { command, exitCode, output };
+  emit({ kind: "allowed", action: command });
+  if (command.includes("apply_patch")) patchOutputEvents(run.output, site);
+  else commandEvents(run, site);
+}

@@ -1,0 +1,43 @@
+import process from "node:process";
+import { type Brief, composeBrief } from "../brief/brief.ts";
+import type { Settings } from "../model/settings.ts";
+import { BYTES_PER_TOKEN } from "../text/measure.ts";
+import { shellWord } from "../text/plain.ts";
+import type { Reading } from "./catch_up.ts";
+import { limitsFor } from "./gauge.ts";
+import type { Session } from "./locate.ts";
+
+/** What a brief is made from. */
+export interface BriefSource {
+  reading: Pick<Reading, "handoff"> & Partial<Reading>;
+  settings: Settings;
+  /** The ids of requests that the new history already holds word for word. */
+  held?: ReadonlySet<string>;
+}
+
+/** The command that searches a session from the agent's shell, whatever is on its PATH. */
+export function recallCommand({ id }: Session): string {
+  return `${shellWord(process.execPath)} recall --session ${shellWord(id)}`;
+}
+
+/** A session's brief, within its host's cap and the configured share of the context. */
+export function briefAt(
+  session: Session,
+  { reading, settings, held, point }: BriefSource & { point: number },
+): Brief {
+  return composeBrief(reading.handoff, {
+    ...session.host.delivery,
+    characters: settings.brief_chars,
+    bytes: Math.floor(point * settings.brief_percent / 100) * BYTES_PER_TOKEN,
+    recall: recallCommand(session),
+    held,
+    unread: reading.unread,
+    missingBase: reading.cursor?.missingBase,
+  });
+}
+
+/** Like `briefAt`, at the point where the host will compact this session. */
+export async function briefFor(session: Session, source: BriefSource): Promise<Brief> {
+  const { point } = await limitsFor(session, source.reading.handoff, source.settings);
+  return briefAt(session, { ...source, point });
+}

@@ -1,0 +1,87 @@
+import { basename, resolve } from "node:path";
+import process from "node:process";
+import type { Host } from "../hosts/host.ts";
+import { HOSTS } from "../hosts/hosts.ts";
+import { Failure } from "../model/failure.ts";
+import { storedSession } from "../store/handoffs.ts";
+import { fileKey } from "../store/paths.ts";
+import { statOf } from "../sys/files.ts";
+import { probe, probeNamed } from "./transcript.ts";
+
+/** One session of one host. */
+export interface Session {
+  host: Host;
+  id: string;
+  /** The id as file names have it. */
+  key: string;
+  /** Its transcript. */
+  path: string;
+  /** Whether its handoff is cached in the store. */
+  cached: boolean;
+}
+
+/** How the user names a session. */
+export interface SessionOptions {
+  session?: string;
+  transcript?: string;
+}
+
+/** The session of a transcript, of which nothing is to be stored. */
+export async function sessionAt(file: string): Promise<Session> {
+  const path = resolve(file);
+  const { host, id = basename(path).replace(/\.jsonl(?:\.zst)?$/, "") } = await probeNamed(path);
+  return { host, id, key: await fileKey(id), path, cached: false };
+}
+
+/** The session with an id: as the store knows it, else by the names and then the heads of the hosts' files. */
+export async function sessionNamed(id: string): Promise<Session> {
+  const key = await fileKey(id);
+  const hosts = Object.values(HOSTS);
+  const stored = storedSession(key);
+  const known = hosts.find(({ name }) => name === stored?.host);
+  const session = (host: Host, path: string): Session => ({ host, id, key, path, cached: true });
+  if (stored && known) {
+    // A Codex rewind leaves the old file in place, so there the newest one is always looked up.
+    const inPlace = known.name === "claude" && statOf(stored.path);
+    return session(known, (inPlace ? undefined : known.find(id)) ?? stored.path);
+  }
+  for (const host of hosts) {
+    const path = host.find(id);
+    if (!path) continue;
+    await probeNamed(path);
+    return session(host, path);
+  }
+  for (const host of hosts) {
+    for (const path of host.transcripts()) {
+      if (statOf(path)?.isFile() && (await probe(path).catch(() => undefined))?.id === id) {
+        return session(host, path);
+      }
+    }
+  }
+  throw new Failure(`no session '${id}' (try: prep-compact sessions)`);
+}
+
+/** The id that the options or the agent's shell give. It is never guessed from the newest file. */
+export function sessionIdFrom({ session }: SessionOptions): string {
+  if (session === "") throw new Failure("--session is empty (try: prep-compact sessions)", 2);
+  const variables = Object.values(HOSTS).map((host) => host.sessionVariable);
+  const [id, other] = session
+    ? [session]
+    : new Set(variables.map((name) => process.env[name]).filter(Boolean));
+  if (!id) {
+    throw new Failure(
+      "which session? Give --session ID or --transcript FILE (try: prep-compact sessions)",
+      2,
+    );
+  }
+  // One host was started from the other's shell, and nothing says which is asking.
+  if (other) throw new Failure(`both ${variables.join(" and ")} are set (choose one with --session ID)`, 2);
+  return id;
+}
+
+/** The session that the user means. */
+export function locate(options: SessionOptions): Promise<Session> {
+  return options.transcript === undefined
+    ? sessionNamed(sessionIdFrom(options))
+    : sessionAt(options.transcript);
+}

@@ -1,0 +1,116 @@
+import type { Event } from "../model/event.ts";
+import type { Handoff } from "../model/handoff.ts";
+import { Ledger } from "../record/ledger.ts";
+import { emptyHandoff, Recorder } from "../record/recorder.ts";
+import { type Cursor, freshCursor, type Progress } from "../store/handoffs.ts";
+import type { ByteRange } from "../sys/chunks.ts";
+import { readRows } from "../sys/read_rows.ts";
+import type { Session } from "./locate.ts";
+import { findRelative, readChain } from "./transcript.ts";
+
+/** How far to read, and who watches. */
+export interface ReplayOptions {
+  /** The time, as `Date.now()` counts it, at which to stop and keep what has been read. */
+  deadline?: number;
+  /** An offset to stop at. */
+  until?: number;
+  /** Whether the reader's saved state may hold the user's words. */
+  quotes?: boolean;
+  /** Sees each event before it is applied. After a rewind the events start again, with a new handoff. */
+  watch?(event: Event, at: { handoff: Handoff; offset: number }): void;
+}
+
+/** The progress of a session of which nothing has been read. */
+export function freshProgress({ host, id, path }: Session, known: Partial<Cursor>): Progress {
+  const handoff = emptyHandoff({ host: host.name, session_id: id, transcript_path: path });
+  return { handoff, cursor: freshCursor(known), ledger: new Ledger() };
+}
+
+/** Tells whether each of a rising series of offsets lies in one of some ranges. */
+export function rangeTest(ranges: readonly ByteRange[]): (offset: number) => boolean {
+  const sorted = ranges.toSorted((a, b) => a.start - b.start);
+  let next = 0;
+  return (offset) => {
+    while (next < sorted.length && sorted[next]!.end <= offset) next++;
+    return next < sorted.length && sorted[next]!.start <= offset;
+  };
+}
+
+/**
+ * Folds the rest of a transcript into some progress. A rewind cannot be undone in a fold, so one
+ * pass finds them all and a second leaves them out.
+ */
+export async function replay(
+  session: Session,
+  progress: Progress,
+  options: ReplayOptions = {},
+): Promise<Progress & { done: boolean }> {
+  const done = await fold(session, progress, options);
+  const { bases, missingBase, dead, rewound } = progress.cursor;
+  if (!done || rewound.length === 0) return { ...progress, done };
+  return replay(
+    session,
+    freshProgress(session, { bases, missingBase, dead: [...dead, ...rewound] }),
+    options,
+  );
+}
+
+/** One pass: applies the rows after the cursor, and notes rewinds without acting on them. */
+export async function fold(session: Session, progress: Progress, options: ReplayOptions): Promise<boolean> {
+  const { handoff, cursor, ledger } = progress;
+  const { deadline = Infinity, until, quotes = true, watch } = options;
+  const recorder = new Recorder(handoff, cursor.memo);
+  const isDead = rangeTest(cursor.dead);
+  const knownRewinds = new Set(cursor.dead.map(({ end }) => end));
+  let offset = cursor.offset;
+
+  const emit = (event: Event): void => {
+    if (event.kind === "rewind") {
+      if (!knownRewinds.has(offset)) cursor.rewound.push({ start: event.to, end: offset });
+      return;
+    }
+    // An agent that ended in a rewound branch has ended all the same.
+    if (isDead(offset) && event.kind !== "work_ended") return;
+    watch?.(event, { handoff, offset });
+    if (event.kind === "compaction") cursor.windows.push(event.from);
+    recorder.apply(event);
+  };
+  const reader = session.host.reader({ emit, ledger, saved: cursor.reader });
+  const read = await readChain({ path: session.path, bases: cursor.bases }, {
+    start: cursor.offset,
+    end: until,
+    onRow: (row, at) => reader.read(row, offset = at),
+    onBroken: () => void handoff.skipped_lines++,
+    shouldStop: () => Date.now() > deadline,
+  });
+  cursor.offset = read.offset;
+  cursor.reader = reader.save({ quotes });
+  cursor.memo = recorder.memo;
+  if (cursor.rewound.length === 0) await readDelegates(session, recorder, { deadline, running: false });
+  return read.done;
+}
+
+/** Adds the files that subagents changed, from their own transcripts: those that have ended, or those that run. */
+export async function readDelegates(
+  { host, path }: Session,
+  recorder: Recorder,
+  { deadline, running }: { deadline: number; running: boolean },
+): Promise<void> {
+  const { memo, handoff } = recorder;
+  const due = memo.delegates.filter(({ step }) => (step === undefined) === running);
+  for (const delegate of due.sort((a, b) => (a.step ?? 0) - (b.step ?? 0))) {
+    if (Date.now() > deadline) return;
+    const file = await findRelative(host, { path, id: delegate.key });
+    if (!running) memo.delegates.splice(memo.delegates.indexOf(delegate), 1);
+    if (!file) continue;
+    const emit = (event: Event): void => {
+      const changed = event.kind === "agent_file" || event.kind === "file" && event.action !== "read";
+      if (changed) recorder.addAgentFile(event.path, delegate.step ?? handoff.steps + 1);
+    };
+    const reader = host.reader({ emit, ledger: new Ledger() });
+    await readRows(file, {
+      onRow: (row, at) => reader.read(row, at),
+      shouldStop: () => Date.now() > deadline,
+    });
+  }
+}

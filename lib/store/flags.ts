@@ -1,0 +1,40 @@
+import { writeFileSync } from "node:fs";
+import { codeOf } from "../model/failure.ts";
+import { parseRow, type Row } from "../model/json.ts";
+import { inFolder, readText, remove, statOf, writeAtomic } from "../sys/files.ts";
+import { flagPath } from "./paths.ts";
+
+/** The small things that one hook of a session leaves for the next. Losing one loses no record. */
+export class Flags {
+  constructor(readonly key: string) {}
+
+  /** A flag's value; undefined if it is not set, or not whole. */
+  get(name: string): Row | undefined {
+    const text = readText(flagPath(this.key, name));
+    return text === undefined ? undefined : parseRow(text);
+  }
+
+  /** Sets a flag. */
+  set(name: string, value: object): void {
+    writeAtomic(flagPath(this.key, name), JSON.stringify(value));
+  }
+
+  /** Sets a flag unless it is set. Of hooks that race, exactly one gets true, and none ever waits. */
+  setOnce(name: string, value: object): boolean {
+    const path = flagPath(this.key, name);
+    try {
+      inFolder(path, () => writeFileSync(path, JSON.stringify(value), { flag: "wx", mode: 0o600 }));
+      return true;
+    } catch (error) {
+      if (codeOf(error) === "EEXIST" && statOf(path)) return false;
+      remove(path);
+      throw error;
+    }
+  }
+
+  /** Unsets a flag. */
+  clear(name: string): void {
+    const path = flagPath(this.key, name);
+    if (statOf(path)) remove(path);
+  }
+}

@@ -1,0 +1,43 @@
+import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
+import * as v from "valibot";
+import { asRow } from "../model/json.ts";
+import { type Config, ConfigSchema } from "../model/settings.ts";
+
+/** The value of a JSON text, with the first thing wrong with it. */
+export function parseJsonc(
+  text: string,
+  { comments }: { comments: boolean },
+): { value: unknown; problem?: string } {
+  const errors: ParseError[] = [];
+  const options = { allowTrailingComma: comments, disallowComments: !comments, allowEmptyContent: true };
+  const value: unknown = parse(text.replace(/^\ufeff/, " "), errors, options) ?? {};
+  const [error] = errors;
+  if (!error) return { value };
+  const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&").toLowerCase();
+  return { value, problem: `line ${text.slice(0, error.offset).split("\n").length}: ${cause}` };
+}
+
+/** A schema's complaint in plain words. */
+export function describeIssue(issue: v.BaseIssue<unknown>): string {
+  const path = v.getDotPath(issue) ?? "the top level";
+  if (issue.expected === "never") return `unknown key "${path}"`;
+  if (issue.received === "undefined") return `"${path}" is missing`;
+  return `"${path}" ${issue.expected ? `must be ${issue.expected}, not ${issue.received}` : issue.message}`;
+}
+
+/** The settings in a file's text. From a broken one come the keys that are good by themselves. */
+export function parseConfig(text: string): { config: Config; problem?: string } {
+  const { value, problem } = parseJsonc(text, { comments: true });
+  const result = v.safeParse(ConfigSchema, value);
+  if (result.success && !problem && !Array.isArray(value)) return { config: result.output };
+  const good = Object.entries(asRow(value)).filter(([key, setting]) =>
+    v.is(ConfigSchema, { [key]: setting })
+  );
+  const config: Config = Object.fromEntries(good);
+  // Whoever writes this key means to turn it off.
+  if (text.includes("user_quotes")) config.user_quotes ??= false;
+  return {
+    config,
+    problem: problem ?? result.issues?.map(describeIssue).join("; ") ?? "it must hold an object",
+  };
+}

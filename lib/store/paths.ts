@@ -1,0 +1,75 @@
+import { basename, join } from "node:path";
+import { HOSTS } from "../hosts/hosts.ts";
+import { entriesOf } from "../sys/files.ts";
+import { folderFrom, inHome } from "../sys/folders.ts";
+
+const NAME = "prep-compact";
+
+/** The folder that every route shares: flags, receipts and the error log, and by default the handoffs. */
+export function stateFolder(): string {
+  return folderFrom("PREP_COMPACT_DATA") ??
+    join(folderFrom("XDG_STATE_HOME") ?? inHome(".local/state"), NAME);
+}
+
+/** Our plugin's data folder, if we run as the plugin. Another plugin's may leak into the environment. */
+export function pluginFolder(): string | undefined {
+  const folder = folderFrom("CLAUDE_PLUGIN_DATA");
+  return folder && basename(folder).includes(NAME) ? folder : undefined;
+}
+
+/** Where this process keeps handoffs. */
+export function handoffFolder(): string {
+  return folderFrom("PREP_COMPACT_DATA") ?? pluginFolder() ?? stateFolder();
+}
+
+/** Every folder that may hold something of ours. A shell does not see the plugin's variable. */
+export function allFolders(): string[] {
+  const plugins = Object.values(HOSTS).map((host) => join(host.home(), "plugins/data"))
+    .flatMap((data) =>
+      entriesOf(data).filter(({ name }) => name.startsWith(NAME)).map(({ name }) => join(data, name))
+    );
+  return [...new Set([handoffFolder(), stateFolder(), ...plugins])];
+}
+
+/** The folder of the settings file. */
+export function configFolder(): string {
+  return join(folderFrom("XDG_CONFIG_HOME") ?? inHome(".config"), NAME);
+}
+
+/** The settings file. */
+export function configPath(): string {
+  return join(configFolder(), "config.jsonc");
+}
+
+/** A session's id as part of a file name: itself if that is safe, else its SHA-1. */
+export async function fileKey(sessionId: string): Promise<string> {
+  if (/^[A-Za-z0-9_-]{1,64}$/.test(sessionId)) return sessionId;
+  const { createHash } = await import("node:crypto");
+  return createHash("sha1").update(sessionId).digest("hex");
+}
+
+/** A session's handoff. */
+export function handoffPath(key: string, folder = handoffFolder()): string {
+  return join(folder, `handoff-${key}.json`);
+}
+
+/** A session's ledger. */
+export function ledgerPath(key: string): string {
+  return join(handoffFolder(), `ledger-${key}.bin`);
+}
+
+/** A session's log of receipts. */
+export function receiptsPath(key: string): string {
+  return join(stateFolder(), `receipts-${key}.jsonl`);
+}
+
+/** One of a session's flags. */
+export function flagPath(key: string, name: string): string {
+  return join(stateFolder(), `flags-${key}`, name);
+}
+
+/** The session that an entry of our folders belongs to, a killed writer's temporary file included. */
+export function keyOfEntry(name: string): string | undefined {
+  return /^(?:handoff|ledger|receipts|flags)-([\w-]+)(?:\.(?:json|bin|jsonl)(?:\.\d+\.tmp)?)?$/.exec(name)
+    ?.[1];
+}

@@ -1,0 +1,74 @@
+import { appendFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../model/failure.ts";
+import type { HostName } from "../model/handoff.ts";
+import { asText, parseRow } from "../model/json.ts";
+import { entriesOf, inFolder, readText, statOf, writeAtomic } from "../sys/files.ts";
+import { scrubWithin } from "../text/redact.ts";
+import { stateFolder } from "./paths.ts";
+
+/** A fault that a hook kept from its host. */
+export interface Fault {
+  time: string;
+  during: string;
+  session: string;
+  message: string;
+}
+
+const LARGEST_LOG = 64 * 1024;
+
+/** The log of faults. */
+export function faultsPath(): string {
+  return join(stateFolder(), "errors.log");
+}
+
+/** Leaves a trace of a fault for `doctor`. It never throws: there is nowhere left to report that. */
+export function logFault(
+  error: unknown,
+  { during, session = "" }: { during: string; session?: string },
+): void {
+  try {
+    const message = scrubWithin(messageOf(error), 500);
+    const fault: Fault = {
+      time: new Date().toISOString(),
+      during: scrubWithin(during, 80),
+      session,
+      message,
+    };
+    const path = faultsPath();
+    if ((statOf(path)?.size ?? 0) > LARGEST_LOG) writeFaults(readFaults().slice(-20));
+    inFolder(path, () => appendFileSync(path, `${JSON.stringify(fault)}\n`, { mode: 0o600 }));
+  } catch {
+    // `doctor` checks that the folder can be written.
+  }
+}
+
+/** The logged faults, oldest first. */
+export function readFaults(): Fault[] {
+  return (readText(faultsPath()) ?? "").split("\n").flatMap((line) => parseRow(line) ?? []).map((row) => ({
+    time: asText(row.time),
+    during: asText(row.during),
+    session: asText(row.session),
+    message: asText(row.message),
+  }));
+}
+
+/** Replaces the log of faults. */
+export function writeFaults(faults: readonly Fault[]): void {
+  writeAtomic(faultsPath(), faults.map((fault) => `${JSON.stringify(fault)}\n`).join(""));
+}
+
+/** Notes that a hook ran, in the modification time of an empty file. */
+export function markRun(host: HostName, event: string): void {
+  const path = join(stateFolder(), "ran", `${host}-${event}`);
+  inFolder(path, () => writeFileSync(path, "", { mode: 0o600 }));
+}
+
+/** When each of a host's hooks last ran, in milliseconds, by event. */
+export function lastRuns(host: HostName): Map<string, number> {
+  const folder = join(stateFolder(), "ran");
+  const own = entriesOf(folder).filter(({ name }) => name.startsWith(`${host}-`));
+  return new Map(
+    own.map(({ name }) => [name.slice(host.length + 1), statOf(join(folder, name))?.mtimeMs ?? 0]),
+  );
+}
