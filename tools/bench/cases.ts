@@ -1,0 +1,154 @@
+import type { Launch } from "../sessions/scratch_home.ts";
+import type { Row, Session } from "../sessions/session.ts";
+import type { Workload } from "./workload.ts";
+
+/** What a case must stay within. */
+export interface Targets {
+  /** Times the empty program. */
+  floor?: number;
+  /** Times `node -e ""`. */
+  node?: number;
+  /** Times the bare loop. */
+  loop?: number;
+  ms?: number;
+  /** Peak resident memory. */
+  megabytes?: number;
+}
+
+/** One thing to time. */
+export interface Case {
+  name: string;
+  /** The only host that has it. */
+  host?: Session["host"];
+  /** Does what comes before one run, untimed, and says what to run. */
+  prepare(workload: Workload): Launch | Promise<Launch>;
+  targets?: Targets;
+  /** The time targets hold up to this many requests. */
+  mostRequests?: number;
+  /** It takes long enough on a big transcript that a few runs must do. */
+  slow?: boolean;
+  /** Time the `deno compile` build too. */
+  withDeno?: boolean;
+}
+
+const WARM_HOOK = { megabytes: 60 };
+const EVERY_TURN = { ...WARM_HOOK, floor: 2, node: 1 / 3 };
+const WARM = { floor: 3 };
+const SCAN = { loop: 1.5 };
+
+function hook({ session, path }: Workload, event: string, extra?: Row): Launch {
+  return { args: ["hook", session.host], input: session.payload(event, path, extra) };
+}
+
+function afterTurn(launch: Case["prepare"]): Case["prepare"] {
+  return (workload) => {
+    workload.addTurn();
+    return launch(workload);
+  };
+}
+
+function warmHook(event: string, extra?: Row): Case["prepare"] {
+  return afterTurn((workload) => hook(workload, event, extra));
+}
+
+function command(line: string, rest?: Partial<Case>): Case {
+  const prepare = afterTurn(({ session }) => ({ args: [...line.split(" "), "--session", session.id] }));
+  return { name: line, prepare, ...rest };
+}
+
+/** Claude Code writes its compaction after SessionStart, and Codex before it. */
+function restore(...args: string[]): Case["prepare"] {
+  return async (workload) => {
+    const { home, session } = workload;
+    if (session.host === "claude") workload.compact();
+    workload.addTurn();
+    await home.run(hook(workload, "PreCompact"));
+    if (session.host === "codex") workload.compact();
+    return { ...hook(workload, "SessionStart"), args: ["hook", session.host, ...args] };
+  };
+}
+
+function firstSight(event: string): Case {
+  const prepare = (workload: Workload) => {
+    workload.forget();
+    return hook(workload, event);
+  };
+  return { name: `${event}, first sight`, prepare, targets: { ms: 1000 }, slow: true };
+}
+
+/** What is timed on each transcript. */
+export const SESSION_CASES: readonly Case[] = [
+  { name: "UserPromptSubmit", prepare: warmHook("UserPromptSubmit"), targets: EVERY_TURN, withDeno: true },
+  { name: "Stop", prepare: warmHook("Stop"), targets: EVERY_TURN, mostRequests: 1000, withDeno: true },
+  { name: "PreCompact", prepare: warmHook("PreCompact"), targets: WARM_HOOK },
+  {
+    name: "PostCompact",
+    host: "codex",
+    prepare: afterTurn((workload) => {
+      workload.compact();
+      return hook(workload, "PostCompact");
+    }),
+    targets: WARM_HOOK,
+  },
+  {
+    name: "SessionStart, startup",
+    prepare: warmHook("SessionStart", { source: "startup" }),
+    targets: WARM_HOOK,
+  },
+  {
+    name: "SessionStart, resume",
+    prepare: warmHook("SessionStart", { source: "resume" }),
+    targets: WARM_HOOK,
+  },
+  { name: "SessionStart, restore", prepare: restore(), targets: { ...WARM, ...WARM_HOOK } },
+  {
+    name: "SessionStart, restore part 2",
+    host: "claude",
+    prepare: restore("--part", "2"),
+    targets: { ...WARM, ...WARM_HOOK },
+  },
+  command("draft", { targets: WARM, withDeno: true }),
+  command("brief", { targets: WARM }),
+  {
+    name: "status --line",
+    host: "claude",
+    prepare: afterTurn((workload) => ({ ...hook(workload, "Status"), args: ["status", "--line"] })),
+    targets: WARM,
+  },
+  command("status --line", { host: "codex", targets: WARM }),
+  command("status"),
+  command("facts"),
+  command("handoff"),
+  command("items"),
+  command("compact --provider extractive --dry-run", { targets: { ms: 300 } }),
+  command("receipts"),
+  {
+    name: "cold read",
+    prepare: ({ path }) => ({ args: ["draft", "--transcript", path] }),
+    targets: { ...SCAN, megabytes: 200 },
+    slow: true,
+    withDeno: true,
+  },
+  command("recall refund webhook retry", { targets: SCAN, slow: true }),
+  command("audit", { targets: SCAN, slow: true }),
+  ...["UserPromptSubmit", "Stop", "PreCompact", "SessionStart"].map(firstSight),
+];
+
+/** What is timed once, in a home with many short sessions. `doctor` needs the `install` before it. */
+export const HOME_CASES: readonly Case[] = [
+  { name: "sessions", prepare: () => ({ args: ["sessions"] }), targets: { ms: 1000 } },
+  { name: "audit --all", prepare: () => ({ args: ["audit", "--all"] }), slow: true },
+  ...["--version", "--help", "skill", "schema candidate", "completions bash", "forget --all"].map((name) => ({
+    name,
+    prepare: () => ({ args: name.split(" ") }),
+  })),
+  ...[["install", "uninstall"], ["doctor", "install"], ["uninstall", "install"]].map((
+    [name = "", before = ""],
+  ) => ({
+    name,
+    prepare: async ({ home }: Workload) => {
+      await home.run({ args: [before] });
+      return { args: [name] };
+    },
+  })),
+];
