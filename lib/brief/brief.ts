@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
-import type { Handoff } from "../model/handoff.ts";
+import type { Handoff, Request } from "../model/handoff.ts";
 import { clipMiddle } from "../text/clip.ts";
+import { takesBack } from "../text/cues.ts";
 import { counted, sum } from "../text/measure.ts";
 import { bullet, inert, oneLine } from "../text/plain.ts";
 import { type Block, intoParts, PART_OVERHEAD } from "./parts.ts";
@@ -81,6 +82,15 @@ class Layout {
   }
 }
 
+/** The requests that the new history lacks. A reversal is repeated even so, if its rule may be among them. */
+function notHeld(requests: readonly Request[], held?: ReadonlySet<string>): readonly Request[] {
+  if (!held) return requests;
+  const firstMissing = requests.findIndex(({ id }) => !held.has(id));
+  return firstMissing === -1
+    ? []
+    : requests.slice(firstMissing).filter(({ id, text }) => !held.has(id) || takesBack(text));
+}
+
 function footer(missing: readonly string[], { recall, unread, missingBase }: BriefOptions): string {
   const lacks = [
     ...missing,
@@ -97,7 +107,7 @@ function footer(missing: readonly string[], { recall, unread, missingBase }: Bri
 export function composeBrief(handoff: Handoff, options: BriefOptions): Brief {
   const first = firstCurrent(handoff);
   const current = quote(handoff.requests.slice(first));
-  const earlier = quote(handoff.requests.slice(0, first).filter(({ id }) => !options.held?.has(id)));
+  const earlier = quote(notHeld(handoff.requests.slice(0, first), options.held));
   const earlierSize = sum(handoff.requests.slice(0, first), ({ text }) => text.length);
   const state = stateSections(handoff);
   const turn = handoff.requests.length > 0 ? TURN[handoff.turn.state] : "";

@@ -1,4 +1,5 @@
 import type { Emit, Usage } from "../model/event.ts";
+import type { CompactionPath } from "../model/gate.ts";
 import type { HostName } from "../model/handoff.ts";
 import type { Entry } from "../model/item.ts";
 import type { Row } from "../model/json.ts";
@@ -23,8 +24,10 @@ export interface Message {
   entries: Entry[];
   /** The host's id for it. */
   key?: string;
-  /** The host's own form, with the reasoning that belongs to it. */
+  /** The host's own form, after the reasoning that belongs to it. */
   native?: Row[];
+  /** Whether the host has hung an old brief on it, which would stay if the message were kept as it is. */
+  burdened?: boolean;
   /** Typed mid-turn, and hung on the message before it. */
   attached?: boolean;
 }
@@ -35,6 +38,8 @@ export interface History {
   messages: Message[];
   /** The host's id for the latest compaction. */
   boundary?: string;
+  /** How the latest compaction was made. */
+  path?: CompactionPath;
 }
 
 /** Where a transcript's history begins: in the first `end` bytes of another session's file. */
@@ -71,6 +76,12 @@ export interface Host {
   steerable: boolean;
   /** How many hooks may deliver a brief, and the UTF-16 units that each carries. */
   delivery: { parts: number; partSize: number };
+  /** How long the transcript may lag behind the hooks. */
+  lagMs: number;
+  /** Whether the brief of a compaction may be due at a later start of the session, and be asked for twice. */
+  restoresLate: boolean;
+  /** How this session's next compaction will go, as seen from the PreCompact hook. */
+  nextCompaction(head: Head): Promise<{ path: CompactionPath; resets: boolean }>;
   home(): string;
   recognises(row: Row): boolean;
   readHead(head: Head, row: Row, path: string): void;

@@ -39,6 +39,11 @@ export function parseRow(text: string): Row | undefined {
   }
 }
 
+/** The JSON objects on the lines of a log. A torn or damaged line costs only itself. */
+export function parseRows(text: string): Row[] {
+  return text.split("\n").map(parseRow).filter(isRow);
+}
+
 /** The text of a message's content: a string, or a list of blocks with a `text`. */
 export function contentText(content: unknown): string {
   if (typeof content === "string") return content;

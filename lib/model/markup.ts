@@ -13,3 +13,9 @@ export function isBrief(text: string): boolean {
 export function isGateSummary(text: string): boolean {
   return text.startsWith(`<${SUMMARY_TAG}>`);
 }
+
+/** A hook's text, cut in two where a brief begins after something else. */
+export function splitBeforeBrief(text: string): string[] {
+  const at = text.indexOf(`\n<${BRIEF_TAG}`);
+  return at === -1 ? [text] : [text.slice(0, at), text.slice(at + 1)];
+}

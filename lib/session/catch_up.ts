@@ -35,7 +35,8 @@ type CatchUp = Pick<ReplayOptions, "deadline" | "until"> & { settings: Settings 
 const SEAL_BYTES = 256;
 const LATEST_BYTES = 16 * 1024 * 1024;
 
-function basesLength({ bases }: Cursor): number {
+/** The offset at which a chain's last file begins. */
+export function basesLength({ bases }: Cursor): number {
   return sum(bases, ({ length }) => length);
 }
 
@@ -103,7 +104,7 @@ export async function refresh(session: Session, { settings, deadline, until }: C
 
   const { cursor } = progress;
   if (!quotes) progress.handoff = withoutQuotes(progress.handoff);
-  if (session.cached && cursor.offset !== start) {
+  if (session.cached && !session.readOnly && cursor.offset !== start) {
     cursor.quotes = quotes;
     cursor.seal = {
       inode: stat.ino,

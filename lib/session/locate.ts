@@ -18,6 +18,8 @@ export interface Session {
   path: string;
   /** Whether its handoff is cached in the store. */
   cached: boolean;
+  /** Whether the cache may be read but not written. */
+  readOnly?: boolean;
 }
 
 /** How the user names a session. */

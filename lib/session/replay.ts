@@ -72,7 +72,7 @@ export async function fold(session: Session, progress: Progress, options: Replay
     // An agent that ended in a rewound branch has ended all the same.
     if (isDead(offset) && event.kind !== "work_ended") return;
     watch?.(event, { handoff, offset });
-    if (event.kind === "compaction") cursor.windows.push(event.from);
+    if (event.kind === "compaction") cursor.windows.push({ start: event.from, end: offset });
     recorder.apply(event);
   };
   const reader = session.host.reader({ emit, ledger, saved: cursor.reader });

@@ -14,6 +14,16 @@ export class Flags {
     return text === undefined ? undefined : parseRow(text);
   }
 
+  /** Whether a flag is set. */
+  has(name: string): boolean {
+    return statOf(flagPath(this.key, name)) !== undefined;
+  }
+
+  /** How many milliseconds ago a flag was set; infinitely many if it is not. */
+  age(name: string): number {
+    return Date.now() - (statOf(flagPath(this.key, name))?.mtimeMs ?? -Infinity);
+  }
+
   /** Sets a flag. */
   set(name: string, value: object): void {
     writeAtomic(flagPath(this.key, name), JSON.stringify(value));
@@ -34,7 +44,6 @@ export class Flags {
 
   /** Unsets a flag. */
   clear(name: string): void {
-    const path = flagPath(this.key, name);
-    if (statOf(path)) remove(path);
+    if (this.has(name)) remove(flagPath(this.key, name));
   }
 }

@@ -22,8 +22,8 @@ export interface Cursor {
   dead: ByteRange[];
   /** Such ranges that are still folded in. */
   rewound: ByteRange[];
-  /** For each compaction, the offset from which the history after it can be read. */
-  windows: number[];
+  /** For each compaction: from the oldest line that it kept, to its own line. */
+  windows: ByteRange[];
   reader?: unknown;
   memo?: Memo;
   /** How many numbers of the ledger are on disk. */

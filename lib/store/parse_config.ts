@@ -2,6 +2,7 @@ import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import * as v from "valibot";
 import { asRow } from "../model/json.ts";
 import { type Config, ConfigSchema } from "../model/settings.ts";
+import { describeIssue } from "../text/describe_issue.ts";
 
 /** The value of a JSON text, with the first thing wrong with it. */
 export function parseJsonc(
@@ -15,14 +16,6 @@ export function parseJsonc(
   if (!error) return { value };
   const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&").toLowerCase();
   return { value, problem: `line ${text.slice(0, error.offset).split("\n").length}: ${cause}` };
-}
-
-/** A schema's complaint in plain words. */
-export function describeIssue(issue: v.BaseIssue<unknown>): string {
-  const path = v.getDotPath(issue) ?? "the top level";
-  if (issue.expected === "never") return `unknown key "${path}"`;
-  if (issue.received === "undefined") return `"${path}" is missing`;
-  return `"${path}" ${issue.expected ? `must be ${issue.expected}, not ${issue.received}` : issue.message}`;
 }
 
 /** The settings in a file's text. From a broken one come the keys that are good by themselves. */

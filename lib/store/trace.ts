@@ -2,7 +2,7 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../model/failure.ts";
 import type { HostName } from "../model/handoff.ts";
-import { asText, parseRow } from "../model/json.ts";
+import { asText, parseRows } from "../model/json.ts";
 import { entriesOf, inFolder, readText, statOf, writeAtomic } from "../sys/files.ts";
 import { scrubWithin } from "../text/redact.ts";
 import { stateFolder } from "./paths.ts";
@@ -45,7 +45,7 @@ export function logFault(
 
 /** The logged faults, oldest first. */
 export function readFaults(): Fault[] {
-  return (readText(faultsPath()) ?? "").split("\n").flatMap((line) => parseRow(line) ?? []).map((row) => ({
+  return parseRows(readText(faultsPath()) ?? "").map((row) => ({
     time: asText(row.time),
     during: asText(row.during),
     session: asText(row.session),

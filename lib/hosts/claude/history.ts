@@ -21,7 +21,8 @@ function textEntry(row: Row, text: string): Entry {
   if (row.isCompactSummary === true || isGateSummary(text)) return { kind: "summary", text };
   // The plan that a cleared session opens with is its whole task.
   if (row.planContent !== undefined) return { kind: "summary", text };
-  const typed = isSynthetic(row) ? undefined : typedIn(text);
+  // A message that the gate rebuilt is still the user's.
+  const typed = isSynthetic(row) && row.rowSource !== "hook" ? undefined : typedIn(text);
   if (!typed || typed.via === "setting") return { kind: "context", text };
   return { kind: "user", text: typed.text || typed.context || text };
 }

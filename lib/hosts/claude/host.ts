@@ -17,6 +17,10 @@ export const claude: Host = {
   steerable: true,
   delivery: { parts: 3, partSize: 10_000 },
   marks: { compaction: '"compact_boundary"', usage: '"usage"' },
+  // About 100 ms on 2.1.358.
+  lagMs: 250,
+  restoresLate: false,
+  nextCompaction: () => Promise.resolve({ path: "local", resets: false }),
   home: claudeHome,
   recognises: (row) =>
     typeof row.type === "string" &&

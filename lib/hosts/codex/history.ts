@@ -1,6 +1,7 @@
+import type { CompactionPath } from "../../model/gate.ts";
 import type { Entry } from "../../model/item.ts";
 import { asList, asRow, asText, contentText, type Row } from "../../model/json.ts";
-import { isGateSummary } from "../../model/markup.ts";
+import { isGateSummary, splitBeforeBrief } from "../../model/markup.ts";
 import { tokensOf } from "../../text/measure.ts";
 import type { History, Message } from "../host.ts";
 import { unwrap } from "./commands.ts";
@@ -10,6 +11,15 @@ const INJECTED =
   /^\s{0,8}(?:<(?:environment_context|user_instructions|recommended_plugins|user_action|turn_aborted|skill|subagent_notification|user_shell_command|goal_context|hook_prompt|codex_\w+|image|\/image|prep-compact-\w+)[\s>]|# AGENTS\.md instructions)/;
 const SUMMARY_PREAMBLE = "Another language model started to solve this problem";
 const IMAGE_TOKENS = 1500;
+
+const REMOTE_PATHS: Record<string, CompactionPath> = {
+  compaction_summary: "remote_v1",
+  compaction: "remote_v2",
+};
+
+function isEncryptedSummary(item: unknown): boolean {
+  return Object.hasOwn(REMOTE_PATHS, asText(asRow(item).type));
+}
 
 /** Base64 of a cipher text is about twice the size of what the model reads. */
 function encryptedTokens(item: Row): number {
@@ -23,6 +33,9 @@ function blockEntry(message: Row, index: number): Entry[] {
   if (block.type === "input_image") return [{ kind: "context", text: "[image]", hiddenTokens: IMAGE_TOKENS }];
   if (!text.trim()) return [];
   if (message.role === "assistant") return [{ kind: "assistant", text }];
+  // In reset mode one hook delivers the new history and then the brief.
+  const [summary = "", brief] = isGateSummary(text) ? splitBeforeBrief(text) : [];
+  if (brief) return [{ kind: "summary", text: summary }, { kind: "context", text: brief }];
   if (kind === "compaction.summary" || isGateSummary(text) || text.startsWith(SUMMARY_PREAMBLE)) {
     return [{ kind: "summary", text }];
   }
@@ -36,7 +49,7 @@ function itemEntries(item: Row): Entry[] {
   if (type === "message" || type === "agent_message") {
     return asList(item.content).flatMap((_, index) => blockEntry(item, index));
   }
-  if (type === "compaction" || type === "compaction_summary") {
+  if (isEncryptedSummary(item)) {
     // The text is never shown; it only tells one such item from another.
     const text = `${type} ${asText(item.encrypted_content).slice(-64)}`;
     return [{ kind: "opaque", text, hiddenTokens: encryptedTokens(item) }];
@@ -75,6 +88,7 @@ export function entriesOf(row: Row): Entry[] {
 export class CodexHistory implements History {
   messages: Message[] = [];
   boundary?: string;
+  path?: CompactionPath;
   #reasoning: Row[] = [];
   #thread = "";
 
@@ -88,6 +102,8 @@ export class CodexHistory implements History {
         ? asText(payload.window_id) || asText(row.timestamp)
         : this.#thread;
       for (const item of asList(payload.replacement_history)) this.#addItem(asRow(item));
+      const last = asText(asRow(asList(payload.replacement_history).findLast(isEncryptedSummary)).type);
+      this.path = REMOTE_PATHS[last] ?? "local";
       this.#markSummary(asText(payload.message));
     } else if (row.type === "response_item" && !asRow(row.metadata).compaction_output) this.#addItem(payload);
   }

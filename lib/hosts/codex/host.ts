@@ -1,6 +1,6 @@
 import { asNumber, asRow, asText, isRow } from "../../model/json.ts";
 import type { Host } from "../host.ts";
-import { compactionPoint } from "./config.ts";
+import { compactionPoint, compactsRemotely, resetsContext } from "./config.ts";
 import { codexHome, find, relatives, transcripts } from "./files.ts";
 import { CodexHistory, entriesOf } from "./history.ts";
 import { CodexReader } from "./reader.ts";
@@ -17,6 +17,12 @@ export const codex: Host = {
   steerable: false,
   delivery: { parts: 1, partSize: Infinity },
   marks: { compaction: '"compacted"', usage: '"token_count"' },
+  lagMs: 0,
+  restoresLate: true,
+  async nextCompaction({ modelProvider = "" }) {
+    const resets = await resetsContext();
+    return { resets, path: !resets && await compactsRemotely(modelProvider) ? "remote_v2" : "local" };
+  },
   home: codexHome,
   recognises: (row) => ROW_TYPES.includes(asText(row.type)) && isRow(row.payload),
   readHead(head, row) {

@@ -1,6 +1,6 @@
 import type { Emit } from "../../model/event.ts";
 import { asRow, asText, contentText, parseRow, type Row } from "../../model/json.ts";
-import { isBrief } from "../../model/markup.ts";
+import { isBrief, splitBeforeBrief } from "../../model/markup.ts";
 import type { Ledger } from "../../record/ledger.ts";
 import { hash } from "../../text/hash.ts";
 import { itemId } from "../../text/item_id.ts";
@@ -217,7 +217,7 @@ export class CodexReader implements EventReader {
   #item(item: Row): void {
     const type = asText(item.type);
     if (type === "message" && item.role === "developer") {
-      if (contentText(item.content).split(/^(?=<prep-compact-)/m).some(isBrief)) {
+      if (splitBeforeBrief(contentText(item.content)).some(isBrief)) {
         this.#emit({ kind: "brief" });
       }
     } else if (this.#state.replaying) return;

@@ -1,0 +1,81 @@
+import type { ControlState } from "../../model/gate.ts";
+import type { Item } from "../../model/item.ts";
+import { asText, parseRow } from "../../model/json.ts";
+import { isDraft } from "../../record/replies.ts";
+import { tagged } from "../../text/tagged.ts";
+import { type Line, parseDigest } from "../digest_lines.ts";
+import { summaryBody } from "../items.ts";
+import { describeRun, subjectsOf } from "./tool_runs.ts";
+
+const REPORTS = /^(?:Agent|Task|TaskOutput)$/;
+
+/** A subagent's report, which would cost the most to get again. */
+function reportIn({ kind, text = "" }: Item, call?: Item): string {
+  if (kind === "tool_result") {
+    return REPORTS.test(call?.tool ?? "") && !text.startsWith("Async agent") ? text : "";
+  }
+  return text.startsWith("Message Type: FINAL_ANSWER")
+    ? text
+    : text.startsWith("<task-n")
+    ? tagged(text, "result")
+    : "";
+}
+
+/**
+ * Tells some items as lines, in order and at full length. `unseen` says that they end in results
+ * which the model has not acted on yet.
+ */
+export function tell(
+  items: readonly Item[],
+  { state, unseen }: { state: ControlState; unseen: boolean },
+): Line[] {
+  const lines: Line[] = [];
+  const calls = new Map(items.filter(({ kind }) => kind === "tool_call").map((item) => [item.call_id, item]));
+  const failed = new Set(items.filter(({ is_error }) => is_error).map(({ call_id }) => call_id));
+  const latestRun = new Map([...calls.values()].map((call) => [subjectsOf(call)[0], call]));
+  const lastOutput = items.findLastIndex(({ kind }) => kind === "assistant" || kind === "tool_call");
+  const stands = (text: string): boolean =>
+    state.failed_or_pending_verifications.some((check) => text.startsWith(check));
+  let run: Item[] = [];
+  const endRun = (): void => {
+    const described = run.map((call) => ({ call, failed: failed.has(call.call_id) }));
+    if (run[0]) {
+      lines.push({ label: "Tools", id: run[0].id, text: describeRun(described, state.active_worktree) });
+    }
+    run = [];
+  };
+  const add = (label: Line["label"], { id }: Item, text: string): void => {
+    if (!text.trim()) return;
+    endRun();
+    lines.push({ label, id, text: text.trim() });
+  };
+
+  for (const [index, item] of items.entries()) {
+    const { kind, text = "" } = item;
+    const call = kind === "tool_result" ? calls.get(item.call_id) : undefined;
+    if (kind === "tool_call") {
+      run.push(item);
+      if (item.tool === "ExitPlanMode") add("Agent", item, asText(parseRow(text)?.plan));
+    } else if (kind === "user") add("User", item, isDraft(text) ? "" : text);
+    else if (kind === "assistant") add("Note", item, text);
+    else if (kind === "summary") {
+      const earlier = parseDigest(text)?.filter((line) => line.label !== "Error" || stands(line.text));
+      add("Summary", item, earlier ? "" : summaryBody(text));
+      lines.push(...earlier ?? []);
+    } else if (item.user_text) add("User", item, item.user_text);
+    else if (call && unseen && index > lastOutput) add("Result", item, text);
+    else if (call && item.is_error) {
+      const [subject = ""] = subjectsOf(call);
+      if (latestRun.get(subject) === call && stands(subject.trim())) {
+        add("Error", item, `${subject.trim()}\n${text}`);
+      }
+    } else add("Result", item, reportIn(item, call));
+  }
+  endRun();
+
+  // What the agent said last before the user spoke again is its conclusion to that turn.
+  for (const [index, line] of lines.entries()) {
+    if (line.label === "Note" && (lines[index + 1]?.label ?? "User") === "User") line.label = "Agent";
+  }
+  return lines;
+}

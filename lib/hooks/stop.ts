@@ -1,0 +1,20 @@
+import { asNumber, asRow } from "../model/json.ts";
+import { refresh } from "../session/catch_up.ts";
+import { pointFactsOf, saveHints } from "../session/gauge.ts";
+import { prune } from "../store/cleanup.ts";
+import { statOf } from "../sys/files.ts";
+import { deadline, type HookContext, type HookOutput } from "./context.ts";
+
+/** After a turn or a compaction: brings the handoff up to date, and does the housekeeping. */
+export async function onStop({ session, payload, settings, flags }: HookContext): Promise<HookOutput> {
+  // A session may keep no transcript, and a first turn may end before its transcript is written.
+  if (!statOf(session.path)) return undefined;
+  const { handoff, cursor, unread } = await refresh(session, { settings, deadline: deadline() });
+  const facts = unread > 0 ? {} : pointFactsOf(handoff);
+  saveHints(session, {
+    ...facts,
+    window: asNumber(asRow(payload.context_window).context_window_size) || undefined,
+  });
+  if (flags.has("receipt")) await (await import("../session/receipts.ts")).settleReceipt(session, cursor);
+  prune(settings.keep_days);
+}

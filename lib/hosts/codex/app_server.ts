@@ -1,0 +1,56 @@
+import { spawn } from "node:child_process";
+import { Failure } from "../../model/failure.ts";
+import { asRow, asText, parseRow, type Row } from "../../model/json.ts";
+import { codexHome } from "./files.ts";
+
+/** Sends one request and resolves to its result. */
+export type Call = (method: string, params: Row) => Promise<Row>;
+
+const PATIENCE_MS = 60_000;
+
+/** Talks to `codex app-server`, and waits for it to end: while it holds a thread, nobody can resume that. */
+export async function withAppServer<T>(version: string, talk: (call: Call) => Promise<T>): Promise<T> {
+  const child = spawn("codex", ["app-server"], { cwd: codexHome(), stdio: "pipe", timeout: PATIENCE_MS });
+  const waiting = new Map<unknown, (answer: Row) => void>();
+  let unread = "";
+  let complaint = "";
+  const ended = new Promise<Failure>((resolve) => {
+    child.on(
+      "error",
+      (error) => resolve(new Failure(`cannot start codex: ${error.message} (is it on PATH?)`)),
+    );
+    child.on(
+      "exit",
+      () =>
+        resolve(
+          new Failure(`codex app-server ended early: ${complaint.trim()} (run this outside Codex's sandbox)`),
+        ),
+    );
+  });
+  child.stdin.on("error", () => {});
+  child.stderr.setEncoding("utf8").on("data", (text: string) => complaint = (complaint + text).slice(-500));
+  child.stdout.setEncoding("utf8").on("data", (text: string) => {
+    const lines = (unread + text).split("\n");
+    unread = lines.pop() ?? "";
+    for (const answer of lines.map(parseRow)) if (answer && !answer.method) waiting.get(answer.id)?.(answer);
+  });
+  const send = (message: Row): void => void child.stdin.write(`${JSON.stringify(message)}\n`);
+  const call: Call = async (method, params) => {
+    const id = waiting.size + 1;
+    const answered = new Promise<Row>((resolve) => waiting.set(id, resolve));
+    send({ id, method, params });
+    const answer = await Promise.race([answered, ended]);
+    if (answer instanceof Failure) throw answer;
+    if (answer.error) throw new Failure(`Codex refused ${method}: ${asText(asRow(answer.error).message)}`);
+    return asRow(answer.result);
+  };
+
+  try {
+    await call("initialize", { clientInfo: { name: "prep-compact", version } });
+    send({ method: "initialized" });
+    return await talk(call);
+  } finally {
+    child.stdin.end();
+    await ended;
+  }
+}

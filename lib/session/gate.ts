@@ -1,0 +1,145 @@
+import { basename } from "node:path";
+import { heldBy } from "../brief/presence.ts";
+import { proposeExtractive } from "../gate/extractive/propose.ts";
+import { sizeOf, toItems } from "../gate/items.ts";
+import { buildReceipt, outcomeOf } from "../gate/receipt.ts";
+import { buildRequest, type Occasion } from "../gate/request.ts";
+import { validate, type Verdict } from "../gate/validate.ts";
+import type { Message } from "../hosts/host.ts";
+import { groupKept, type Kept } from "../hosts/kept.ts";
+import { messageOf } from "../model/failure.ts";
+import type { GateRequest, Receipt } from "../model/gate.ts";
+import type { Provider, Settings } from "../model/settings.ts";
+import { configFolder } from "../store/paths.ts";
+import type { Ending } from "../sys/run_bounded.ts";
+import { clipEnd } from "../text/clip.ts";
+import { oneLine } from "../text/plain.ts";
+import { scrubWithin } from "../text/redact.ts";
+import { catchUp, type Reading } from "./catch_up.ts";
+import { limitsFor } from "./gauge.ts";
+import { entriesIn, historyAt } from "./history.ts";
+import type { Session } from "./locate.ts";
+
+/** The most that a provider may print. */
+export const LARGEST_CANDIDATE = 4 * 1024 * 1024;
+
+/** Whoever answers a request, and what follows if the answer is refused. */
+export interface Proposer {
+  name: string;
+  onFailure: Provider["on_failure"];
+  propose(request: GateRequest): Promise<Ending>;
+}
+
+/** A session at the gate. */
+export interface Case {
+  session: Session;
+  settings: Settings;
+  reading: Reading;
+  occasion: Occasion;
+  /** Turns the transcript's history into the host's live one, where the host hands that over. */
+  live?(recorded: Message[]): Message[];
+}
+
+/** What the gate decided. */
+export interface Ruling {
+  request: GateRequest;
+  verdict: Verdict;
+  receipt: Receipt;
+  messages: Message[];
+  /** The new history in the host's units, and the ids of the requests that it holds word for word. */
+  replacement?: { kept: Kept[]; held: string[] };
+}
+
+const REASONS = { failed: "provider_failed", timeout: "timeout", flood: "malformed_output" } as const;
+
+/** The proposer that the settings name. */
+export function proposerOf({ command, timeout_ms = 30_000, on_failure }: Provider): Proposer {
+  return {
+    name: command ? basename(command[0] ?? "") : "extractive",
+    onFailure: on_failure,
+    async propose(request) {
+      if (!command) return { end: "done", text: JSON.stringify(proposeExtractive(request)) };
+      const { runBounded } = await import("../sys/run_bounded.ts");
+      // Not in the project's folder, where a relative path would run the repository's code.
+      const bounds = { cwd: configFolder(), timeoutMs: timeout_ms, maxOutputBytes: LARGEST_CANDIDATE };
+      return runBounded(command, { ...bounds, input: JSON.stringify(request) });
+    },
+  };
+}
+
+/** A session's history and the request that a provider would get for it. */
+export async function prepare(
+  { session, settings, reading, occasion, live }: Case,
+): Promise<Pick<Ruling, "request" | "messages">> {
+  const { handoff, cursor, unread } = reading;
+  // With a gap in the reading, the last compaction that it knows may lie gigabytes back.
+  const recorded = unread > 0 ? [] : (await historyAt(session, cursor, "now")).messages;
+  const messages = live ? live(recorded) : recorded;
+  const { point } = await limitsFor(session, handoff, settings);
+  return {
+    messages,
+    request: buildRequest({ handoff, items: toItems(entriesIn({ messages })), point }, occasion),
+  };
+}
+
+async function judge(gated: Case, proposer: Proposer, request: GateRequest): Promise<Verdict> {
+  const { end, text } = await proposer.propose(request).catch((error): Ending => ({
+    end: "failed",
+    text: messageOf(error),
+  }));
+  if (end !== "done") return { decision: null, reason: REASONS[end], detail: text };
+  const verdict = validate(text, request);
+  // The host holds its live history still while it waits for us; a transcript may be written to.
+  if (!verdict.replacement || gated.live) return verdict;
+  const { session, settings, reading } = gated;
+  const now = await catchUp(session, { settings });
+  if (
+    now.cursor.offset === reading.cursor.offset && now.cursor.seal?.digest === reading.cursor.seal?.digest
+  ) return verdict;
+  const { digest } = sizeOf(toItems(entriesIn(await historyAt(session, now.cursor, "now"))));
+  if (digest === request.history_digest) return verdict;
+  return {
+    decision: "replace",
+    reason: "stale_history",
+    detail: "the session went on while the provider ran",
+  };
+}
+
+/** Runs the gate. It writes nothing: applying the ruling and filing its receipt are the caller's. */
+export async function runGate(gated: Case, proposer: Proposer | undefined): Promise<Ruling> {
+  const started = Date.now();
+  const { request, messages } = await prepare(gated);
+  const { handoff } = gated.reading;
+  const verdict: Verdict = proposer
+    ? await judge(gated, proposer, request)
+    : { decision: null, reason: "ok" };
+  const receipt = buildReceipt(request, {
+    verdict,
+    outcome: outcomeOf(verdict, proposer?.onFailure ?? "fallback"),
+    provider: proposer?.name ?? null,
+    ordinal: handoff.compactions.length,
+    started,
+    ended: Date.now(),
+  });
+  if (!verdict.replacement) return { request, verdict, receipt, messages };
+
+  const { items } = verdict.replacement;
+  const entries = new Map(entriesIn({ messages }).map((entry, index) => [request.items[index], entry]));
+  const kept = groupKept(items.map((item) => entries.get(item) ?? item.text ?? ""), messages);
+  const quoting = items.map(({ kind, text, user_text }) =>
+    kind === "user" || kind === "summary" ? text : user_text
+  );
+  return {
+    request,
+    verdict,
+    receipt,
+    messages,
+    replacement: { kept, held: heldBy(quoting.join("\n"), handoff.requests) },
+  };
+}
+
+/** Why a candidate was refused, in one safe line. */
+export function explain({ receipt, verdict }: Ruling): string {
+  const detail = clipEnd(oneLine(scrubWithin(verdict.detail ?? "", 1000)), 300);
+  return `provider "${oneLine(receipt.provider ?? "")}": ${verdict.reason}${detail && ` (${detail})`}`;
+}
