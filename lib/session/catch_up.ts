@@ -3,7 +3,6 @@ import { Failure } from "../model/failure.ts";
 import type { Handoff } from "../model/handoff.ts";
 import type { Settings } from "../model/settings.ts";
 import { Ledger } from "../record/ledger.ts";
-import { Recorder } from "../record/recorder.ts";
 import { withoutQuotes } from "../record/without_quotes.ts";
 import {
   type Cursor,
@@ -19,7 +18,7 @@ import { statOf } from "../sys/files.ts";
 import { hash } from "../text/hash.ts";
 import { sum } from "../text/measure.ts";
 import type { Session } from "./locate.ts";
-import { fold, freshProgress, readDelegates, replay, type ReplayOptions } from "./replay.ts";
+import { addRunningAgents, fold, freshProgress, replay, type ReplayOptions } from "./replay.ts";
 import { chainOf } from "./transcript.ts";
 
 /** A session's record, as far as there was time to read it. */
@@ -131,10 +130,7 @@ export async function catchUp(session: Session, options: CatchUp): Promise<Readi
   const source = { ...session, cached: session.cached && (settings.user_quotes || !transcriptStat(session)) };
   const reading = await refresh(source, { ...options, settings: { ...settings, user_quotes: true } });
   if (reading.unread > 0 && !isCompressed(session.path)) return withLatest(session, reading);
-  await readDelegates(session, new Recorder(reading.handoff, reading.cursor.memo), {
-    deadline,
-    running: true,
-  });
+  await addRunningAgents(session, reading, deadline);
   return reading;
 }
 

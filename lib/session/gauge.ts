@@ -14,13 +14,15 @@ export interface Limits {
   point: number;
 }
 
+type Source = Pick<Session, "host" | "path">;
+
 const HIGHEST_THRESHOLD = 450_000;
 const THRESHOLD_SHARE = 0.8;
 const SEEK_MS = 500;
 const HINTS = "gauge";
 
 function* readingsBackward(
-  { host, path }: Session,
+  { host, path }: Source,
   range: ByteRange,
   marks: string[],
 ): Generator<Usage | "compacted"> {
@@ -34,7 +36,7 @@ function* readingsBackward(
 }
 
 /** The newest usage in a transcript of some size; undefined if there is none since the last compaction. */
-export function seekUsage(session: Session, size: number): Usage | undefined {
+export function seekUsage(session: Source, size: number): Usage | undefined {
   const [newest] = readingsBackward(session, { start: 0, end: size }, Object.values(session.host.marks));
   return newest === "compacted" ? undefined : newest;
 }

@@ -11,7 +11,7 @@ import type { Session } from "./locate.ts";
 const PendingSchema = v.object({ receipt: ReceiptSchema, offset: v.number() });
 
 /** A receipt that waits for the host to write the boundary which it will name. */
-export function pendingReceipt({ key }: Session): v.InferOutput<typeof PendingSchema> | undefined {
+export function pendingReceipt(key: string): v.InferOutput<typeof PendingSchema> | undefined {
   const pending = new Flags(key).get("receipt");
   return v.is(PendingSchema, pending) ? pending : undefined;
 }
@@ -24,7 +24,7 @@ export function fileReceipt({ key }: Session, receipt: Receipt, { offset }: Curs
 
 /** Completes the pending receipt and logs it, if the transcript now shows its compaction. */
 export async function settleReceipt(session: Session, cursor: Cursor): Promise<void> {
-  const pending = pendingReceipt(session);
+  const pending = pendingReceipt(session.key);
   // By offset, not by count: a rewind may have taken earlier compactions away.
   const index = pending ? cursor.windows.findIndex(({ end }) => end >= pending.offset) : -1;
   if (!pending || index === -1) return;

@@ -90,8 +90,17 @@ export async function fold(session: Session, progress: Progress, options: Replay
   return read.done;
 }
 
+/** Adds the files that running subagents have changed so far. That is never stored: they may change more. */
+export function addRunningAgents(
+  session: Session,
+  { handoff, cursor }: Omit<Progress, "ledger">,
+  deadline = Infinity,
+): Promise<void> {
+  return readDelegates(session, new Recorder(handoff, cursor.memo), { deadline, running: true });
+}
+
 /** Adds the files that subagents changed, from their own transcripts: those that have ended, or those that run. */
-export async function readDelegates(
+async function readDelegates(
   { host, path }: Session,
   recorder: Recorder,
   { deadline, running }: { deadline: number; running: boolean },

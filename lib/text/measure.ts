@@ -23,3 +23,16 @@ export function roughly(count: number): string {
   if (count < 1000) return String(Math.round(count));
   return count < 999_500 ? `${Math.round(count / 1000)}k` : `${(count / 1e6).toFixed(1)}M`;
 }
+
+/** How long ago a time was, at a glance: "40s", "5m", "3h", "12d". */
+export function ageOf(time: number): string {
+  const seconds = Math.max(0, Date.now() - time) / 1000;
+  const [length, unit] = seconds < 60
+    ? [1, "s"]
+    : seconds < 3600
+    ? [60, "m"]
+    : seconds < 86_400
+    ? [3600, "h"]
+    : [86_400, "d"];
+  return `${Math.floor(seconds / length)}${unit}`;
+}

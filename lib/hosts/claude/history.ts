@@ -63,6 +63,8 @@ export function entriesOf(row: Row): Entry[] {
   if (row.type === "user" || row.type === "assistant") {
     return blocksOf(row).flatMap((block) => blockEntry(row, block) ?? []);
   }
+  const queued = row.operation === "enqueue" ? typedIn(contentText(row.content)) : undefined;
+  if (queued) return [{ kind: "user", text: queued.text }];
   if (row.type !== "attachment") return [];
   const attachment = asRow(row.attachment);
   const typed = queuedIn(attachment);

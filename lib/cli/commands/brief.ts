@@ -1,0 +1,9 @@
+import { briefFor } from "../../session/brief_for.ts";
+import { openSession, report, type ReportOptions } from "../open_session.ts";
+
+/** Prints what a compaction now would restore. */
+export async function brief(options: ReportOptions): Promise<void> {
+  const { session, settings, reading } = await openSession(options);
+  const { parts } = await briefFor(session, { reading, settings });
+  report(options, { parts }, () => parts.join("\n"));
+}

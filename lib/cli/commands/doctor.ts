@@ -1,0 +1,23 @@
+import { Failure } from "../../model/failure.ts";
+import { diagnose } from "../../setup/doctor.ts";
+import type { Finding } from "../../setup/finding.ts";
+import { counted } from "../../text/measure.ts";
+import { oneLine } from "../../text/plain.ts";
+import { report } from "../open_session.ts";
+import { paint } from "../render/terminal.ts";
+
+const COLOURS = { ok: paint.green, warning: paint.yellow, error: paint.red };
+
+/** Checks the set-up, and fails if something keeps it from working. */
+export async function doctor(options: { json?: boolean }): Promise<void> {
+  const findings = await diagnose();
+  report(options, { findings }, () => findings.map(render).join("\n"));
+  const errors = findings.filter(({ level }) => level === "error").length;
+  if (errors > 0) throw new Failure(`found ${counted(errors, "error")}`);
+}
+
+function render({ level, subject, message, fix }: Finding): string {
+  return `${COLOURS[level](level.padEnd(8))}${subject}: ${oneLine(message)}${
+    fix ? `\n        fix: ${oneLine(fix)}` : ""
+  }`;
+}

@@ -1,0 +1,13 @@
+import { composeDraft } from "../../brief/draft.ts";
+import { tell } from "../../sys/stdio.ts";
+import { openSession, report, type ReportOptions } from "../open_session.ts";
+
+/** Prints the draft, and nothing else, on standard output. */
+export async function draft(options: ReportOptions): Promise<void> {
+  const { session: { host }, reading } = await openSession(options);
+  const line = `${host.steerable ? "/compact " : ""}${composeDraft(reading.handoff)}`;
+  report(options, { draft: line }, () => line);
+  if (!host.steerable) {
+    tell(`${host.title}'s /compact takes no instructions: send this as a message, then type /compact.`);
+  }
+}

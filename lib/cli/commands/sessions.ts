@@ -1,0 +1,34 @@
+import { basename } from "node:path";
+import { allTranscripts, type Glance, glanceAt } from "../../session/listing.ts";
+import { ageOf, roughly } from "../../text/measure.ts";
+import { oneLine } from "../../text/plain.ts";
+import { report } from "../open_session.ts";
+import { cell, columns, cut, paint } from "../render/terminal.ts";
+
+/** Lists the most recent sessions of both hosts. */
+export async function sessions(options: { limit: number; json?: boolean }): Promise<void> {
+  const glances: Glance[] = [];
+  for (const found of allTranscripts()) {
+    if (glances.length === options.limit) break;
+    // One unreadable file must not hide the others.
+    const glance = await glanceAt(found).catch(() => undefined);
+    if (glance) glances.push(glance);
+  }
+  report(
+    options,
+    { sessions: glances },
+    () => glances.flatMap(render).join("\n") || "No sessions of Claude Code or Codex were found.",
+  );
+}
+
+function render({ id, host, project, first_request, tokens, modified }: Glance): string[] {
+  const figures = `${(tokens ? roughly(tokens) : "?").padStart(5)} ${
+    `${ageOf(Date.parse(modified))} ago`.padStart(8)
+  }`;
+  return [
+    `${paint.bold(oneLine(id).padEnd(36))}  ${host.padEnd(6)}  ${
+      paint.cyan(cell(basename(project ?? ""), 19))
+    } ${figures}`,
+    `  ${paint.dim(cut(first_request ?? "(no request of its own)", columns() - 2))}`,
+  ];
+}

@@ -1,0 +1,55 @@
+import { Failure } from "../model/failure.ts";
+import type { Settings } from "../model/settings.ts";
+import { catchUp, type Reading } from "../session/catch_up.ts";
+import { locate, type Session, type SessionOptions } from "../session/locate.ts";
+import { loadSettings } from "../store/settings.ts";
+import { print, tell } from "../sys/stdio.ts";
+import { counted } from "../text/measure.ts";
+import { oneLine } from "../text/plain.ts";
+
+/** The options of a command that reports on a session. */
+export interface ReportOptions extends SessionOptions {
+  json?: boolean;
+  dryRun?: boolean;
+}
+
+/** The settings; an error if they are broken. With `--transcript` or `--dry-run` nothing is written. */
+export async function strictSettings({ transcript, dryRun }: ReportOptions): Promise<Settings> {
+  const { settings, problem } = await loadSettings({ remember: transcript === undefined && !dryRun });
+  if (problem) throw new Failure(problem);
+  return settings;
+}
+
+/** The session that the options name, caught up with its transcript. */
+export async function openSession(
+  options: ReportOptions,
+): Promise<{ session: Session; settings: Settings; reading: Reading }> {
+  const settings = await strictSettings(options);
+  const session = { ...await locate(options), readOnly: options.dryRun };
+  const reading = await catchUp(session, { settings });
+  noteGaps(reading);
+  return { session, settings, reading };
+}
+
+/** Tells the user what a reading had to do without. */
+export function noteGaps({ handoff, cursor }: Reading): void {
+  if (handoff.skipped_lines > 0) {
+    tell(`prep-compact: skipped ${counted(handoff.skipped_lines, "broken line")}`);
+  }
+  if (cursor.missingBase) {
+    tell(
+      `prep-compact: the earlier rollout ${oneLine(cursor.missingBase)} is missing, and with it its history`,
+    );
+  }
+}
+
+/** Prints a value as JSON. */
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2));
+}
+
+/** Prints one value, for scripts or for people. */
+export function report(options: { json?: boolean }, value: unknown, render: () => string): void {
+  if (options.json) printJson(value);
+  else print(render());
+}

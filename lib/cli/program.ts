@@ -1,0 +1,115 @@
+import { Argument, Command, InvalidArgumentError, Option } from "commander";
+import { VERSION } from "../model/version.ts";
+import { print, writeAll } from "../sys/stdio.ts";
+
+function countOption(what: string, fallback: number, most = Infinity): Option {
+  return new Option("--limit <count>", `how many ${what}`).default(fallback).argParser((text) => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from 1${most < Infinity ? ` to ${most}` : ""}.`);
+  });
+}
+
+const allOption = (): Option =>
+  new Option("--all", "every session on this machine").conflicts(["session", "transcript"]);
+const hostOption = (): Option =>
+  new Option("--host <name>", "only this host (default: those found)").choices(["claude", "codex"]);
+const providerOption = (what: string): Option =>
+  new Option("--provider <name>", what).choices(["extractive"]);
+
+/** The command line. Each command's code is loaded when it runs. */
+export function buildProgram(): Command {
+  const program = new Command("prep-compact")
+    .description(
+      "Makes context compaction in Claude Code and Codex lose nothing.\nWith no command, prints the draft.",
+    )
+    .version(VERSION)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => writeAll(1, text),
+      writeErr: (text) => writeAll(2, text),
+      outputError: (text, write) => write(text.replace(/^error:/, "prep-compact:")),
+    })
+    .showHelpAfterError("(try: prep-compact --help)")
+    .addHelpText(
+      "after",
+      "\nExamples:\n  prep-compact install\n  prep-compact audit --all\n  prep-compact --session ID",
+    );
+
+  const command = (name: string, description: string, example = ""): Command =>
+    program.command(name).description(description).addHelpText(
+      "after",
+      `\nExample:\n  ${`prep-compact ${name} ${example}`.trim()}`,
+    );
+  const onSession = (name: string, description: string, example = "--session ID"): Command =>
+    command(name, description, example)
+      .option("--session <id>", "the session (default: the agent's own)")
+      .addOption(
+        new Option("--transcript <file>", "a .jsonl or .jsonl.zst file; nothing is stored").conflicts(
+          "session",
+        ),
+      );
+  const json = "print JSON";
+  const report = (name: string, description: string, example?: string): Command =>
+    onSession(name, description, example).option("--json", json);
+
+  report("draft", "print a tailored /compact line")
+    .action(async (options) => (await import("./commands/draft.ts")).draft(options));
+  report("handoff", "print the session's record as JSON")
+    .action(async (options) => (await import("./commands/handoff.ts")).handoff(options));
+  report("brief", "print what a compaction now would restore")
+    .action(async (options) => (await import("./commands/brief.ts")).brief(options));
+  report("status", "show the gauge and what is tracked")
+    .option("--line", "one line, for the status-line payload on standard input")
+    .action(async (options) => (await import("./commands/status.ts")).status(options));
+  command("sessions", "list recent sessions of both hosts", "--limit 5").addOption(
+    countOption("sessions", 20),
+  ).option("--json", json)
+    .action(async (options) => (await import("./commands/sessions.ts")).sessions(options));
+  report("recall", "search the whole transcript", "rounding error --session ID").argument(
+    "[words...]",
+    "what to look for",
+  )
+    .option("--item <id>", "print one item whole").addOption(countOption("excerpts", 8, 50))
+    .action(async (words, options) => (await import("./commands/recall.ts")).recall(words, options));
+  report("audit", "show what each compaction lost", "--all").addOption(allOption())
+    .action(async (options) => (await import("./commands/audit.ts")).audit(options));
+  report("items", "print the request that a provider gets")
+    .action(async (options) => (await import("./commands/items.ts")).items(options));
+  report("compact", "run the gate by hand", "--session ID --dry-run")
+    .addOption(providerOption("use the built-in provider").conflicts("candidate"))
+    .option("--candidate <file>", "judge this candidate")
+    .option("--dry-run", "judge only, and write nothing")
+    .action(async (options) => (await import("./commands/compact.ts")).compact(options));
+  report("receipts", "list the receipts of a session's compactions")
+    .action(async (options) => (await import("./commands/receipts.ts")).receipts(options));
+  command("schema", "print a JSON Schema", "candidate")
+    .addArgument(
+      new Argument("<name>", "which one").choices(["request", "candidate", "receipt", "handoff", "config"]),
+    )
+    .action(async (name) => (await import("./commands/schema.ts")).schema(name));
+  command("install", "wire the hooks and the skill into the hosts", "--provider extractive").addOption(
+    hostOption(),
+  )
+    .addOption(providerOption("also compact with the built-in provider")).option(
+      "--dry-run",
+      "show the diff only",
+    )
+    .action(async (options) => (await import("./commands/install.ts")).install(options));
+  command("uninstall", "take the hooks and the skill out again", "--dry-run").addOption(hostOption())
+    .option("--dry-run", "show the diff only")
+    .action(async (options) => (await import("./commands/install.ts")).uninstall(options));
+  command("doctor", "check the set-up").option("--json", json)
+    .action(async (options) => (await import("./commands/doctor.ts")).doctor(options));
+  onSession("forget", "delete what is stored", "--all").addOption(allOption())
+    .action(async (options) => (await import("./commands/forget.ts")).forget(options));
+  command("skill", "print the skill file").action(async () =>
+    print((await import("../setup/wiring.ts")).SKILL.trimEnd())
+  );
+  onSession("facts", "print what the skill starts from")
+    .action(async (options) => (await import("./commands/facts.ts")).facts(options));
+  // Here for its help alone: `main` runs it without the parser.
+  command("hook", "answer a hook's payload on standard input", "claude < payload.json")
+    .addArgument(new Argument("<host>", "whose hook").choices(["claude", "codex"]))
+    .option("--part <number>", "which part of the brief to deliver");
+  return program;
+}

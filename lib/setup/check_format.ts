@@ -1,0 +1,61 @@
+import type { Host } from "../hosts/host.ts";
+import type { Event } from "../model/event.ts";
+import { Ledger } from "../record/ledger.ts";
+import { allTranscripts, type Found } from "../session/listing.ts";
+import { probe } from "../session/transcript.ts";
+import { readRows } from "../sys/read_rows.ts";
+import { counted } from "../text/measure.ts";
+import type { Finding } from "./finding.ts";
+
+const SAMPLED = 5;
+const SAMPLED_BYTES = 4 * 1024 * 1024;
+// A session that was opened and closed has a few rows and nothing to understand.
+const FEWEST_ROWS = 20;
+
+/** What we fail to find in a transcript that should have it; undefined if nothing is amiss. */
+async function troubleWith({ host, path }: Found): Promise<string | undefined> {
+  const head = await probe(path);
+  const kinds = new Set<Event["kind"]>();
+  const reader = host.reader({ emit: ({ kind }) => kinds.add(kind), ledger: new Ledger() });
+  let [rows, broken, outputs] = [0, 0, 0];
+  await readRows(path, {
+    end: SAMPLED_BYTES,
+    onBroken: () => void broken++,
+    onRow(row, offset) {
+      rows++;
+      if (host.isModelOutput(row)) outputs++;
+      reader.read(row, offset);
+    },
+  });
+  if (broken > rows) return "most of its lines are not JSON";
+  if (head?.host !== host) {
+    return rows >= 3 && !kinds.size && !head ? "its rows are of no known kind" : undefined;
+  }
+  if (head.subagent || head.base) return undefined;
+  const asked = kinds.has("request") || kinds.has("plan");
+  if (outputs === 0) return rows >= FEWEST_ROWS && !asked ? "no request or reply was found in it" : undefined;
+  if (!asked) return "no request was found in it";
+  return outputs > 1 && !kinds.has("usage") ? "no token count was found in it" : undefined;
+}
+
+/** Checks that a host's latest transcripts are still understood: a new version may change their format. */
+export async function checkFormat(host: Host): Promise<Finding[]> {
+  const latest = allTranscripts([host]).slice(0, SAMPLED);
+  const findings: Finding[] = [];
+  for (const found of latest) {
+    const trouble = await troubleWith(found).catch(() => "it cannot be read");
+    if (!trouble) continue;
+    findings.push({
+      level: found === latest[0] ? "error" : "warning",
+      subject: host.title,
+      message: `${found.path} is not understood: ${trouble}`,
+      fix: `${host.title} may have changed its format; update prep-compact`,
+    });
+  }
+  if (findings.length > 0 || latest.length === 0) return findings;
+  return [{
+    level: "ok",
+    subject: host.title,
+    message: `understood: the latest ${counted(latest.length, "transcript")}`,
+  }];
+}
