@@ -38,9 +38,12 @@ export function sandbox() {
     configure: (settings) => box.write(".config/prep-compact/config.jsonc", JSON.stringify(settings)),
     /** Runs the binary to its end. */
     run(args, options = {}) {
-      const { status, stdout, stderr } = spawnSync(options.binary ?? BINARY, args, {
+      // Deno's `spawnSync` adds `env` to the parent's environment instead of replacing it.
+      const variables = Object.entries({ ...env, ...options.env }).filter(([, value]) => value !== undefined)
+        .map(([name, value]) => `${name}=${value}`);
+      const command = ["-i", ...variables, options.binary ?? BINARY, ...args];
+      const { status, stdout, stderr } = spawnSync("/usr/bin/env", command, {
         cwd: options.cwd ?? root,
-        env: { ...env, ...options.env },
         input: options.input ?? "",
         encoding: "utf8",
         maxBuffer: 1 << 28,
