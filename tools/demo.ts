@@ -18,4 +18,7 @@ show("1. The context fills up, and a hook warns you once", warning);
 show("2. `prep-compact --session ID` drafts the line to paste", draft);
 show("3. Nobody pastes it. The host compacts in mid-turn and keeps this summary", summary);
 show("4. A hook puts the rest back, with no model call", `${notice}\n\n${brief}`);
-show("5. `prep-compact audit --session ID` counts what each summary dropped", audit.stdout);
+show(
+  "5. `prep-compact audit` counts the losses. The first compaction came before the hooks were installed",
+  audit.stdout,
+);

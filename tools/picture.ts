@@ -41,8 +41,9 @@ function draw(run: string, pen: Pen, { column, row }: { column: number; row: num
   const x = round(MARGIN + column * CELL.width);
   const bottom = MARGIN + (row + 1) * CELL.height;
   const width = round(run.length * CELL.width);
-  const paint = `fill="${pen.fill}"${pen.dim ? ' opacity=".6"' : ""}`;
-  const eighths = "▁▂▃▄▅▆▇█".indexOf(run[0]!) + 1;
+  const shaded = run.startsWith("░");
+  const paint = `fill="${pen.fill}"${shaded ? ' opacity=".12"' : pen.dim ? ' opacity=".6"' : ""}`;
+  const eighths = shaded ? 8 : "▁▂▃▄▅▆▇█".indexOf(run[0]!) + 1;
   if (eighths > 0) {
     const height = round(CELL.height * eighths / 8);
     return `<rect x="${x}" y="${round(bottom - height)}" width="${width}" height="${height}" ${paint}/>`;
@@ -59,7 +60,7 @@ function drawLine(line: string, row: number): string[] {
   for (const piece of `[0m${line}`.split("\x1b")) {
     const [, codes = "", text = ""] = /^\[([\d;]*)m(.*)$/.exec(piece) ?? [];
     pen = codes.split(";").map(Number).reduce(penAfter, pen);
-    for (const { 0: run, index } of text.matchAll(/([▁-█])\1*|[^ ▁-█]+(?: [^ ▁-█]+)*/g)) {
+    for (const { 0: run, index } of text.matchAll(/([▁-█░])\1*|[^ ▁-█░]+(?: [^ ▁-█░]+)*/g)) {
       shapes.push(draw(run, pen, { column: column + index, row }));
     }
     column += text.length;

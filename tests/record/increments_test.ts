@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { appendFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { sandbox } from "../support/sandbox.ts";
 import { testEachHost } from "./record_of.ts";
 

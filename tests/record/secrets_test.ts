@@ -8,7 +8,7 @@ const TOKEN = ["ghp", BODY].join("_");
 testEachHost("a token reaches neither the handoff nor the store, wherever it was written", (start) => {
   using box = sandbox();
   const session = start({ branch: TOKEN }).user(`pin: deploy with ${TOKEN}`).midTurn(`or ${TOKEN}`)
-    .todos({ [`Rotate ${TOKEN}`]: "pending" }).agent(`use ${TOKEN}`).edit(`keys/${TOKEN}.txt`)
+    .todos({ [`Rotate ${TOKEN}`]: "pending" }).agent(TOKEN).edit(`keys/${TOKEN}.txt`)
     .run(`GH=${TOKEN} npm test`, { exitCode: 1, output: `error: bad credentials ${TOKEN}` })
     .reply(`Shall I revoke ${TOKEN}?`);
   const path = session.saveIn(box.home);

@@ -23,6 +23,8 @@ export interface Case {
   /** Does what comes before one run, untimed, and says what to run. */
   prepare(workload: Workload): Launch | Promise<Launch>;
   targets?: Targets;
+  /** What it must print. A hook exits 0 even when it has failed, and would then look fast. */
+  prints?: string;
   /** The time targets hold up to this many requests. */
   mostRequests?: number;
   /** It takes long enough on a big transcript that a few runs must do. */
@@ -31,13 +33,15 @@ export interface Case {
   withDeno?: boolean;
 }
 
+const FULL_CONTEXT = 300_000;
 const WARM_HOOK = { megabytes: 60 };
 const EVERY_TURN = { ...WARM_HOOK, floor: 2, node: 1 / 3 };
 const WARM = { floor: 3 };
 const SCAN = { loop: 1.5 };
 
 function hook({ session, path }: Workload, event: string, extra?: Row): Launch {
-  return { args: ["hook", session.host], input: session.payload(event, path, extra) };
+  const turn = session.host === "claude" ? { prompt_id: `prompt-${session.bytes}` } : {};
+  return { args: ["hook", session.host], input: session.payload(event, path, { ...turn, ...extra }) };
 }
 
 function afterTurn(launch: Case["prepare"]): Case["prepare"] {
@@ -64,12 +68,15 @@ function restore(...args: string[]): Case["prepare"] {
     workload.addTurn();
     await home.run(hook(workload, "PreCompact"));
     if (session.host === "codex") workload.compact();
+    workload.passTime();
     return { ...hook(workload, "SessionStart"), args: ["hook", session.host, ...args] };
   };
 }
 
 function firstSight(event: string): Case {
   const prepare = (workload: Workload) => {
+    // Only a context that is due a warning makes UserPromptSubmit read the transcript.
+    workload.session.usage(FULL_CONTEXT).saveIn(workload.home.path);
     workload.forget();
     return hook(workload, event);
   };
@@ -79,6 +86,16 @@ function firstSight(event: string): Case {
 /** What is timed on each transcript. */
 export const SESSION_CASES: readonly Case[] = [
   { name: "UserPromptSubmit", prepare: warmHook("UserPromptSubmit"), targets: EVERY_TURN, withDeno: true },
+  {
+    name: "UserPromptSubmit, after the warning",
+    prepare: async (workload) => {
+      workload.addTurn(FULL_CONTEXT);
+      await workload.home.run(hook(workload, "UserPromptSubmit"));
+      workload.addTurn(FULL_CONTEXT);
+      return hook(workload, "UserPromptSubmit");
+    },
+    targets: EVERY_TURN,
+  },
   { name: "Stop", prepare: warmHook("Stop"), targets: EVERY_TURN, mostRequests: 1000, withDeno: true },
   { name: "PreCompact", prepare: warmHook("PreCompact"), targets: WARM_HOOK },
   {
@@ -100,7 +117,12 @@ export const SESSION_CASES: readonly Case[] = [
     prepare: warmHook("SessionStart", { source: "resume" }),
     targets: WARM_HOOK,
   },
-  { name: "SessionStart, restore", prepare: restore(), targets: { ...WARM, ...WARM_HOOK } },
+  {
+    name: "SessionStart, restore",
+    prepare: restore(),
+    prints: "<prep-compact-brief",
+    targets: { ...WARM, ...WARM_HOOK },
+  },
   {
     name: "SessionStart, restore part 2",
     host: "claude",

@@ -78,7 +78,7 @@ async function timeCases(cases: Case[], workload: Workload, big: boolean): Promi
   const column: Column = new Map();
   for (const timed of cases) {
     const runs = timed.slow && big ? Math.min(options.runs, SLOW_RUNS) : options.runs;
-    column.set(timed.name, await measure(timed, { workload, yardsticks, runs }));
+    column.set(timed.name, await measure(timed, { workload, yardsticks, runs, reset }));
     reset();
   }
   return column;

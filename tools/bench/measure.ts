@@ -27,6 +27,8 @@ export interface Setup {
   workload: Workload;
   yardsticks: Yardsticks;
   runs: number;
+  /** Takes back what the runs have appended. */
+  reset(): void;
 }
 
 const TIME = "/usr/bin/time";
@@ -36,7 +38,8 @@ export function onPath(name: string): string | undefined {
   return process.env.PATH?.split(":").map((folder) => join(folder, name)).find(existsSync);
 }
 
-function median(values: number[]): number | undefined {
+/** The middle value; undefined if there are none. */
+export function median(values: number[]): number | undefined {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
@@ -50,18 +53,31 @@ async function peakMegabytes(home: ScratchHome, launch: Launch): Promise<number 
   return Number(/(\d+) +maximum resident/.exec(stderr)?.[1]) * (mac ? 1 : 1024) / 1e6;
 }
 
-/** Times a case as whole processes. Each run is followed by the yardsticks, so a busy moment slows both. */
-export async function measure(timed: Case, { workload, yardsticks, runs }: Setup): Promise<Measurement> {
+/** Times a case as whole processes. The yardsticks take turns with it, so a busy moment slows both. */
+export async function measure(
+  timed: Case,
+  { workload, yardsticks, runs, reset }: Setup,
+): Promise<Measurement> {
   const { home, path } = workload;
   const { targets: all = {}, mostRequests = Infinity } = timed;
   const targets = workload.requests <= mostRequests ? all : { megabytes: all.megabytes };
   const times: Record<"ms" | "floor" | "node" | "loop", number[]> = { ms: [], floor: [], node: [], loop: [] };
-  const time = async (name: keyof typeof times, launch: Launch) =>
-    times[name].push((await home.run(launch)).ms);
+  const time = async (name: keyof typeof times, launch: Launch) => {
+    const { ms, stdout } = await home.run(launch);
+    times[name].push(ms);
+    return stdout;
+  };
 
+  const { bytes } = workload.session;
   for (let run = 0; run < runs; run++) {
-    await time("ms", await timed.prepare(workload));
-    await time("floor", { program: yardsticks.floor });
+    // Appended turns would soon make a small transcript a big one.
+    if (workload.session.bytes > bytes * 1.5) reset();
+    const launch = await timed.prepare(workload);
+    // Whatever runs first after the preparation is a little slower.
+    if (run % 2 === 0) await time("floor", { program: yardsticks.floor });
+    const output = await time("ms", launch);
+    if (!output.includes(timed.prints ?? "")) throw new Error(`${timed.name} did not print ${timed.prints}`);
+    if (run % 2 === 1) await time("floor", { program: yardsticks.floor });
     if (targets.node && yardsticks.node) await time("node", { program: yardsticks.node, args: ["-e", ""] });
     if (targets.loop) await time("loop", { program: yardsticks.loop, args: [path] });
   }

@@ -1,4 +1,4 @@
-import type { Measurement } from "./measure.ts";
+import { type Measurement, median } from "./measure.ts";
 
 /** Measurements by the name of their case. */
 export type Column = Map<string, Measurement>;
@@ -10,7 +10,7 @@ interface Figure {
   unit: string;
 }
 
-const number = (value: number): string => value.toFixed(value < 3 ? 2 : value < 100 ? 1 : 0);
+const number = (value: number): string => value.toFixed(value < 4 ? 2 : value < 100 ? 1 : 0);
 
 /** A figure, and whether it meets its limit. */
 export function judged({ value, limit, unit }: Figure): string {
@@ -48,7 +48,7 @@ export function table(columns: ReadonlyMap<string, Column>): string {
   });
   const yardsticks = (["floor", "node", "loop"] as const).map((name) => {
     const cells = all.map((column) => {
-      const value = [...column.values()].find((measurement) => measurement[name])?.[name];
+      const value = median([...column.values()].flatMap((measurement) => measurement[name] ?? []));
       return value ? judged({ value, unit: " ms" }) : "";
     });
     return [`_${name}_`, "", ...cells];

@@ -1,4 +1,4 @@
-import { cpSync, rmSync, truncateSync } from "node:fs";
+import { cpSync, readdirSync, rmSync, truncateSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { claude, ClaudeSession } from "../sessions/claude.ts";
 import { codex } from "../sessions/codex.ts";
@@ -57,8 +57,18 @@ export class Workload {
     }
   }
 
-  /** Appends a turn of five tool calls. */
-  addTurn(): void {
+  /** Ages the store by a turn's or a summary's time. A hook right after another waits for the host's writes. */
+  passTime(): void {
+    const then = new Date(Date.now() - 60_000);
+    for (const name of readdirSync(this.#state, { recursive: true, encoding: "utf8" })) {
+      utimesSync(join(this.#state, name), then, then);
+    }
+  }
+
+  /** Appends a turn of five tool calls that starts from this context size, by default below the warning. */
+  addTurn(tokens = 100_000): void {
+    this.passTime();
+    this.session.tokens = tokens;
     this.#prompt();
     for (let calls = 0; calls < 5; calls++) this.#work();
     this.#reply();
@@ -76,13 +86,13 @@ export class Workload {
 
   /** Notes the transcript and the store as they are, and returns a function that brings both back. */
   checkpoint(): () => void {
-    const { session, session: { bytes, tokens }, requests } = this;
+    const { session, session: { bytes }, requests } = this;
     const branch = session instanceof ClaudeSession ? { parent: session.parent } : {};
     const copy = join(this.home.path, "checkpoint");
     cpSync(this.#state, copy, { recursive: true });
     return () => {
       truncateSync(this.path, bytes);
-      Object.assign(session, { bytes, tokens }, branch);
+      Object.assign(session, { bytes }, branch);
       this.requests = requests;
       this.forget();
       cpSync(copy, this.#state, { recursive: true });
