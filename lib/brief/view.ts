@@ -9,6 +9,11 @@ export function shortPath(path: string, cwd: string | null): string {
   return oneLine(cwd && path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path);
 }
 
+/** Whether a file is a temporary one outside the project. */
+export function isScratch(path: string, cwd: string | null): boolean {
+  return /^(?:\/private)?\/(?:tmp|var\/folders)\//.test(path) && !path.startsWith(`${cwd}/`);
+}
+
 function newestFirst(files: TouchedFile[]): TouchedFile[] {
   return files.sort((a, b) => b.step - a.step);
 }

@@ -40,6 +40,14 @@ function checkerOf(step: string): string | undefined {
   return / --(?:help|version)\b/.test(bare) ? undefined : CHECKER.exec(bare)?.[0];
 }
 
+/** Whether a filter may have shown only the passing part of a failed run. */
+function mayHideFailure(filter: string, output: string): boolean {
+  if (/^(?:grep|rg) /.test(filter)) return !/ -\w*v|fail/i.test(filter);
+  const limit = /^head(?: -n)?(?: -?(\d+))?(?: |$)/.exec(filter);
+  return limit !== null &&
+    (filter.includes(" -c") || output.trimEnd().split("\n").length >= Number(limit[1] ?? 10) - 1);
+}
+
 /** The check that a command ran, or undefined if it tests, lints or builds nothing. */
 export function checkOf({ command, exitCode, output }: Run, step: number): Check | undefined {
   if (command.length > LONGEST_SCRIPT || !HINT.test(command)) return undefined;
@@ -53,10 +61,7 @@ export function checkOf({ command, exitCode, output }: Run, step: number): Check
   const window = verdictWindow(output);
   const settled = !masked && exitCode !== null;
   const failure = settled && exitCode === 0 ? undefined : FAILURE.exec(window)?.[0];
-  // `| head` and `| grep` can show the passing part of a failed run.
-  const partial = steps.slice(first).some(({ text }) =>
-    /^(?:head|grep|rg)\b/.test(text) && !/fail/i.test(text)
-  );
+  const partial = steps.slice(first).some(({ text }) => mayHideFailure(text, output));
   const status = settled
     ? exitCode === 0 ? "passed" : "failed"
     : failure
@@ -84,7 +89,7 @@ function covers(pass: Check, earlier: Check): boolean {
   const passed = pass.core.split(" && ");
   return earlier.core.split(" && ").every((part) => {
     const checker = checkerOf(part);
-    if (!checker) return passed.includes(part) || !passed[0]?.startsWith("cd ");
+    if (!checker) return passed.includes(part);
     const words = part.split(/\s+/);
     return passed.some((other) =>
       checkerOf(other) === checker &&

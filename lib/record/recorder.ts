@@ -12,6 +12,8 @@ import { changeTodo, changeWork, type Memo, openTodos } from "./work.ts";
 const LONGEST_REPLY = 3000;
 const LONGEST_PLAN = 6000;
 const MOST_DENIED = 8;
+const WORKTREE = /^.*\/(?:\.codex\/worktrees\/[^/]+|\.claude\/worktrees|\.worktrees)\/[^/]+/;
+const PLAN = "the plan ";
 
 /** The handoff of a session in which nothing has happened yet. */
 export function emptyHandoff(session: Pick<Handoff, "host" | "session_id" | "transcript_path">): Handoff {
@@ -60,10 +62,7 @@ export class Recorder {
     const { handoff } = this;
     switch (event.kind) {
       case "place":
-        for (const key of ["cwd", "branch", "worktree", "model"] as const) {
-          const value = event[key];
-          if (value !== undefined) handoff[key] = scrubWithin(value, 4096) || null;
-        }
+        this.#move(event);
         break;
       case "request":
         if (event.via === "prompt") this.#closePlan();
@@ -149,6 +148,16 @@ export class Recorder {
     outdatePasses(this.handoff.checks, step);
   }
 
+  #move(place: Extract<Event, { kind: "place" }>): void {
+    const { handoff, handoff: { cwd } } = this;
+    for (const key of ["cwd", "branch", "worktree", "model"] as const) {
+      const value = place[key];
+      if (value !== undefined && value !== handoff[key]) handoff[key] = scrubWithin(value, 4096) || null;
+    }
+    if (handoff.cwd === cwd || `${handoff.cwd}/`.startsWith(`${handoff.worktree}/`)) return;
+    handoff.worktree = WORKTREE.exec(handoff.cwd ?? "")?.[0] ?? null;
+  }
+
   #stopWaiting(kind: Handoff["waiting"][number]["kind"]): void {
     const { handoff } = this;
     if (handoff.waiting.length > 0) handoff.waiting = handoff.waiting.filter((entry) => entry.kind !== kind);
@@ -215,6 +224,7 @@ export class Recorder {
     const text = scrubWithin(raw, LONGEST_PLAN).trim();
     const title = clipEnd(oneLine(text.split("\n", 1)[0]?.replace(/^#+/, "") ?? ""), 200);
     this.#stopWaiting("plan");
+    handoff.waiting = handoff.waiting.filter(({ text }) => !text.startsWith(PLAN));
     if (change === "approved") {
       handoff.plan = { title, text, path: path ? scrub(path) : null, state: "in_progress" };
       if (handoff.turn.state !== "working") {
@@ -224,7 +234,7 @@ export class Recorder {
     }
     if (handoff.plan) handoff.plan.state = "superseded";
     if (change === "proposed") handoff.waiting.push({ kind: "plan", text: title });
-    else handoff.waiting.push({ kind: "denied", text: `the plan "${title}"` });
+    else handoff.waiting.push({ kind: "denied", text: `${PLAN}"${title}"` });
   }
 
   #closePlan(): void {

@@ -36,7 +36,7 @@ export function answeredBy(answer: string, reply: string): string | undefined {
   const question = closingQuestion(reply);
   const ordinal = ORDINALS.findIndex((word) => answer.toLowerCase().includes(`the ${word}`)) + 1;
   const choice = ordinal ? String(ordinal) : /(?:^|\s|#)(\d{1,2}|[A-E])(?:$|[\s.,)])/.exec(answer)?.[1];
-  const chosen = choice && answer.length < 40
+  const chosen = choice && answer.length < 30
     ? reply.split("\n").findLast((line) => OPTION.exec(line)?.[1] === choice)
     : undefined;
   if (chosen && !question?.includes(oneLine(chosen))) {

@@ -12,7 +12,7 @@ const ABBREVIATION = /(?:\b(?:e\.g|i\.e|etc|vs|cf|z\.B)|^\s*\d+)\. +$/;
 const FENCE = /^ {0,8}(?:```|~~~)/;
 
 const MACHINE_START =
-  /^\s{0,80}(?:\[?\d{2,4}[-:/]\d\d[-:/]\d\d|\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS(?:ED)?)\b|at \S+(?: \(|:\d)|File "|Traceback |npm (?:ERR|WARN|warn|error)|(?:error|warning|fatal|note)(?:\[\w+\])?: |\w*(?:Error|Exception): |@@ |diff --git|[+-]{3} |\$ |\/\/|\/\*|#include|\d+\s*[|→]|[\w./-]+:\d+[:( ]|[✓✔✗✘×●] |E {3}|(?:import|export|const|let|var|def|fn|func|class|return|from) [\w{*(].{0,200}[=({:;'"])/;
+  /^\s{0,80}(?:\[?\d{2,4}[-:/]\d\d[-:/]\d\d|\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS(?:ED)?)\b|at \S+(?: \(|:\d)|File "|Traceback |npm (?:ERR|WARN|warn|error)|(?:error|warning|fatal|note)(?:\[\w+\])?: |\w*(?:Error|Exception): |@@ |diff --git|[+-]{3} |\$ |\/\/|\/\*|#include|\d+\s*[|→]|[\w./-]+:\d+[:( ]|[✓✔✗✘×●] |E {3}|"[\w$@./-]{1,60}": |"""|(?:import|export|const|let|var|def|fn|func|class|return|from) [\w{*(].{0,200}[=({:;'"])/;
 const MACHINE_END = /(?:[{}]|[)\]'"\w][;]|[([]|=>|[)\]}"],)\s{0,8}$/;
 const WORDS = /(?:^|\s)[("'“]?\p{L}[\p{L}\p{M}'’-]{0,30}[.,:;!?)"”]{0,2}(?=\s|$)/gu;
 const UNSPACED = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;
@@ -70,7 +70,9 @@ export function passagesOf(text: string): Passage[] {
   };
   for (const [index, line] of lines.entries()) {
     const fence = FENCE.test(line);
-    const pasted = fenced || fence || line.length <= 300 && looksPasted(line);
+    // Comments and strings inside pasted code read like prose, but are indented with it.
+    const nested = !wrapped && passages.at(-1)?.pasted === true && /^(?: {4}|\t)\s*[^\s*-]/.test(line);
+    const pasted = fenced || fence || nested || line.length <= 300 && looksPasted(line);
     // A fence that nothing closes must not swallow the words after it.
     if (fence) fenced = !fenced && index < lastFence;
     const continues = wrapped.length > 50 && /[\p{L},] ?\n$/u.test(wrapped.slice(-3)) &&

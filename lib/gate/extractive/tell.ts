@@ -7,6 +7,8 @@ import { type Line, parseDigest } from "../digest_lines.ts";
 import { summaryBody } from "../items.ts";
 import { describeRun, subjectsOf } from "./tool_runs.ts";
 
+/** A longer message is no running commentary but a finding. */
+const LONGEST_NOTE = 700;
 const REPORTS = /^(?:Agent|Task|TaskOutput)$/;
 
 /** A subagent's report, which would cost the most to get again. */
@@ -47,7 +49,7 @@ export function tell(
   const add = (label: Line["label"], { id }: Item, text: string): void => {
     if (!text.trim()) return;
     endRun();
-    lines.push({ label, id, text: text.trim() });
+    lines.push({ label, id, text: label === "User" ? text.trim() : text.trim().replace(/\n\s*\n/g, "\n") });
   };
 
   for (const [index, item] of items.entries()) {
@@ -57,7 +59,7 @@ export function tell(
       run.push(item);
       if (item.tool === "ExitPlanMode") add("Agent", item, asText(parseRow(text)?.plan));
     } else if (kind === "user") add("User", item, isDraft(text) ? "" : text);
-    else if (kind === "assistant") add("Note", item, text);
+    else if (kind === "assistant") add(text.length > LONGEST_NOTE ? "Agent" : "Note", item, text);
     else if (kind === "summary") {
       const earlier = parseDigest(text)?.filter((line) => line.label !== "Error" || stands(line.text));
       add("Summary", item, earlier ? "" : summaryBody(text));

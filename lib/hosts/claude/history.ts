@@ -59,7 +59,9 @@ function blockEntry(row: Row, block: Row): Entry | undefined {
 
 /** What one row puts into the model's context. Reasoning is never among it. */
 export function entriesOf(row: Row): Entry[] {
-  if (row.isSidechain === true) return [];
+  if (row.isSidechain === true || asRow(row.message).model === "<synthetic>" && row.rowSource !== "hook") {
+    return [];
+  }
   if (row.type === "user" || row.type === "assistant") {
     return blocksOf(row).flatMap((block) => blockEntry(row, block) ?? []);
   }

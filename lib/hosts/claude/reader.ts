@@ -96,7 +96,6 @@ export class ClaudeReader implements EventReader {
       kind: "place",
       cwd,
       branch,
-      worktree: /^.*\/\.(?:claude\/)?worktrees\/[^/]+/.exec(cwd)?.[0],
     });
   }
 

@@ -12,6 +12,7 @@ export interface Site {
 }
 
 const PATCHED = "Success. Updated the following files:\n";
+const SWITCHED = /^Switched to (?:a new |and reset )?branch '(.+)'$/gm;
 const ACTIONS: Record<string, TouchedFile["action"]> = {
   A: "created",
   add: "created",
@@ -70,8 +71,17 @@ export function patchEvents(changes: Row, { emit, cwd }: Site): void {
 }
 
 /** Emits a command that has ended. Codex has no tool for reading, so a plain `cat` or `sed -n` counts as one. */
-export function commandEvents(run: Run, site: Site): void {
-  site.emit({ kind: "command", ...run });
+export function commandEvents(run: Run, { emit, cwd, folder = "" }: Site & { folder?: string }): void {
+  const site = { emit, cwd: absolute(folder, cwd) };
+  emit({ kind: "command", ...run });
+  // A rollout names its branch only at the start.
+  if (
+    /\bgit (?:checkout|switch) /.test(run.command) && !/\bcd /.test(run.command) &&
+    `${site.cwd}/`.startsWith(`${cwd}/`)
+  ) {
+    const branch = [...run.output.slice(0, 20_000).matchAll(SWITCHED)].at(-1)?.[1];
+    if (branch) emit({ kind: "place", branch });
+  }
   if (run.exitCode !== 0 || run.command.length > 2000) return;
   if (!/\b(?:cat|nl|sed|head|tail) /.test(run.command) || /\bcd |\|\||;\s/.test(run.command)) return;
   if (run.output.slice(0, 300).includes("No such file")) return;

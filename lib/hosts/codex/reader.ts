@@ -118,8 +118,7 @@ export class CodexReader implements EventReader {
 
   #place(cwd: unknown, rest: { branch?: string; model?: string }): void {
     this.#state.cwd = scrub(asText(cwd)) || this.#state.cwd;
-    const worktree = /^.*\/\.codex\/worktrees\/[^/]+\/[^/]+/.exec(this.#state.cwd)?.[0] ?? "";
-    this.#emit({ kind: "place", cwd: this.#state.cwd, worktree, ...rest });
+    this.#emit({ kind: "place", cwd: this.#state.cwd, ...rest });
   }
 
   /** An event of a legacy thread, or the item of an `item_completed`. */
@@ -210,8 +209,8 @@ export class CodexReader implements EventReader {
     this.#emit({ kind: event.status === "declined" ? "denied" : "allowed", action: command });
     if (event.status === "declined") return;
     const exitCode = typeof event.exit_code === "number" ? event.exit_code : null;
-    const cwd = asText(event.cwd).replace(/^file:\/\//, "") || this.#state.cwd;
-    commandEvents({ command, exitCode, output: asText(event.aggregated_output) }, { emit: this.#emit, cwd });
+    const folder = asText(event.cwd).replace(/^file:\/\//, "");
+    commandEvents({ command, exitCode, output: asText(event.aggregated_output) }, { ...this.#site, folder });
   }
 
   #item(item: Row): void {
@@ -259,9 +258,10 @@ export class CodexReader implements EventReader {
     const key = `running:${own.target}`;
     const call = this.#calls.get(key) ?? own;
     const running = outputEvents(call === own ? own : { ...call, plan: undefined }, text, this.#site);
-    if (running && call === own) {
-      setBounded(this.#calls, [`running:${running}`, call]);
-      if (call.name !== "exec") this.#emit({ kind: "background", id: running, command: call.command ?? "" });
-    } else if (!running && this.#calls.delete(key)) this.#emit({ kind: "work_ended", id: own.target });
+    if (running !== undefined && running === own.target) return;
+    if (this.#calls.delete(key)) this.#emit({ kind: "work_ended", id: own.target });
+    if (running === undefined) return;
+    setBounded(this.#calls, [`running:${running}`, call]);
+    if (call.name !== "exec") this.#emit({ kind: "background", id: running, command: call.command ?? "" });
   }
 }

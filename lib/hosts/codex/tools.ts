@@ -27,8 +27,10 @@ const OVER = /^(?:completed|errored|failed|shutdown|not_?found|interrupted|close
 export function callOf(payload: Row): Call {
   const call: Call = { id: asText(payload.call_id), name: asText(payload.name) || "local_shell" };
   if (call.name === "exec") {
-    const { plan, commands } = readScript(asText(payload.input));
-    return { ...call, plan, command: commands.length === 1 ? commands[0] : undefined };
+    const source = asText(payload.input);
+    const { plan, commands } = readScript(source);
+    const target = /write_stdin\(\{\s*"?session_id"?:\s*(\d+)/.exec(source)?.[1];
+    return { ...call, plan, target, command: commands.length === 1 ? commands[0] : undefined };
   }
   const input = parseRow(asText(payload.arguments) || "{}") ?? {};
   if (SHELLS.includes(call.name)) {
@@ -116,13 +118,17 @@ function runEvents(
   const { output, exitCode, session } = unwrap(text);
   if (cell ?? session) return cell ?? session;
 
-  const site = { emit, cwd: absolute(folder ?? "", cwd) };
+  const site = { emit, cwd, folder };
   // A script shows its command's exit code only if it prints the whole result.
-  const printed = name === "exec" ? parseRow(output.trim()) : undefined;
-  const run = typeof printed?.exit_code === "number"
-    ? { command, exitCode: printed.exit_code, output: asText(printed.output) }
-    : { command, exitCode, output };
+  const printed = name === "exec" && /^\s*\{/.test(output) ? parseRow(output) ?? {} : {};
+  if (typeof printed.session_id === "number") return String(printed.session_id);
+  const run = {
+    command,
+    exitCode: typeof printed.exit_code === "number" ? printed.exit_code : exitCode,
+    output: typeof printed.output === "string" ? printed.output : output,
+  };
   emit({ kind: "allowed", action: command });
-  if (command.includes("apply_patch")) patchOutputEvents(run.output, site);
-  else commandEvents(run, site);
+  if (command.includes("apply_patch")) {
+    patchOutputEvents(run.output, { emit, cwd: absolute(folder ?? "", cwd) });
+  } else commandEvents(run, site);
 }
