@@ -16,7 +16,9 @@ function compileWithDeno(box) {
   assert.ok(deno, "PREP_COMPACT_OLD_DENO must be the path of Deno 1.41.0");
   const bundle = join(box.root, "bundle.js");
   const binary = join(box.root, "prep-compact");
-  execFileSync(BUN, ["build", "--target=node", "main.ts", "--outfile", bundle], { cwd: ROOT, stdio: "pipe" });
+  // For Node, Bun picks jsonc-parser's UMD files, which cannot be bundled; for itself, it drops `node:`.
+  const target = ["--target=browser", "--external=node:*"];
+  execFileSync(BUN, ["build", ...target, "main.ts", "--outfile", bundle], { cwd: ROOT, stdio: "pipe" });
   const permissions = ["--allow-read", "--allow-write", "--allow-env", "--allow-run", "--allow-sys"];
   box.out(["compile", "--no-check", ...permissions, "--output", binary, bundle], {
     binary: deno,
