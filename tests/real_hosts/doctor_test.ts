@@ -5,7 +5,9 @@ import { codex } from "./support/codex.ts";
 import { machine } from "./support/machine.ts";
 
 const complaintsOf = (user) =>
-  user.box.json(["doctor", "--json"]).findings.filter(({ level }) => ["warning", "error"].includes(level));
+  JSON.parse(user.box.run(["doctor", "--json"]).stdout).findings.filter(({ level }) =>
+    ["warning", "error"].includes(level)
+  );
 
 Deno.test("Codex: doctor agrees with hooks/list on trust, before it, after it and after an edit", async () => {
   await using user = machine(codex);

@@ -42,6 +42,20 @@ for (const host of [claude, resettingCodex]) {
     });
   }
 
+  Deno.test(`${host.name}: words typed mid-turn outlive the replacement of their turn`, async () => {
+    await using user = machine(host);
+    const gate = await gatedSession(user, host);
+    const typed = "Use the blue ribbon for all of them.";
+    const meanwhile = () => gate.session.interject(typed);
+    await gate.session.prompt("Wrap the gifts.", [{ ...host.steps.shell("echo working"), meanwhile }]);
+    await gate.session.chat();
+    gate.provide("replace", "fail-closed");
+    const { request } = await gate.session.compact("mid-turn");
+    assertReplaced(request);
+    assertHolds(JSON.stringify(gate.proposals()[0].items.filter((item) => item.kind === "user")), typed);
+    assertHolds(briefIn(request), typed);
+  });
+
   Deno.test(`${host.name}: extractive compacts five times with no model call and keeps the user's words`, async () => {
     await using user = machine(host);
     const gate = await gatedSession(user, host, ["--provider", "extractive"]);

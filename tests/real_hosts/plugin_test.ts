@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { BINARY } from "../support/sandbox.ts";
 import { briefIn, partsIn } from "./support/brief.ts";
 import { claude } from "./support/claude.ts";
 import { codex } from "./support/codex.ts";
@@ -13,19 +12,13 @@ import { warningsWhileHigh } from "./support/warnings.ts";
 
 const PIN = "leave the legacy tables alone";
 
-/** Puts the binary where the installer would: in a folder that is not on the host's PATH. */
-function placeBinary({ box }) {
-  mkdirSync(join(box.home, ".local/bin"), { recursive: true });
-  symlinkSync(BINARY, join(box.home, ".local/bin/prep-compact"));
-}
-
 const handoffsOf = ({ box }, session) =>
   readdirSync(box.home, { recursive: true }).filter((path) => path.endsWith(`handoff-${session.id}.json`));
 
 for (const host of [claude, codex]) {
   Deno.test(`${host.name}: the plugin restores the brief and keeps the handoff in its data folder`, async () => {
     await using user = machine(host);
-    placeBinary(user);
+    user.placeBinary();
     await user.installPlugin();
     const session = await user.open();
     await session.prompt(`pin: ${PIN}\nRework the checkout.`);
@@ -38,7 +31,7 @@ for (const host of [claude, codex]) {
 
   Deno.test(`${host.name}: the plugin's skill gets the session's facts`, async () => {
     await using user = machine(host);
-    placeBinary(user);
+    user.placeBinary();
     await user.installPlugin();
     const session = await user.open();
     await session.prompt("Rework the checkout.", [host.steps.create(join(user.project, "cart.js"))]);
@@ -66,7 +59,7 @@ for (const host of [claude, codex]) {
 
   Deno.test(`${host.name}: with the plugin and install together, each thing happens once`, async () => {
     await using user = machine(host);
-    placeBinary(user);
+    user.placeBinary();
     await user.installPlugin();
     await user.install();
     const session = await user.open();
@@ -81,7 +74,17 @@ for (const host of [claude, codex]) {
         assert.equal(count(summaries[0].text.split("Additional Instructions:")[1], "goal"), 1);
       }
     }
-    assert.equal(handoffsOf(user, session).length, 1);
     assert.equal(user.box.json(["receipts", "--session", session.id, "--json"]).receipts.length, 3);
+  });
+
+  Deno.test(`${host.name}: with the plugin and install together, a session has one handoff`, async () => {
+    await using user = machine(host);
+    user.placeBinary();
+    await user.installPlugin();
+    await user.install();
+    const session = await user.open();
+    await session.chat();
+    await session.compact("manual");
+    assert.equal(handoffsOf(user, session).length, 1, handoffsOf(user, session).join("\n"));
   });
 }

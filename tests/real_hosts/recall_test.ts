@@ -10,6 +10,7 @@ const readOnlyCodex = codexWith({ name: "Codex in its read-only sandbox", sandbo
 for (const host of [claude, codex, readOnlyCodex]) {
   Deno.test(`${host.name}: the recall command in the brief gets dropped output back in the agent's shell`, async () => {
     await using user = machine(host);
+    user.placeBinary();
     await user.install();
     const session = await user.open();
     await session.shell("echo the staging gateway listens on $((8000 + 417))");
@@ -17,7 +18,7 @@ for (const host of [claude, codex, readOnlyCodex]) {
     const { request } = await session.compact("mid-turn");
     assertLacks(request.text, "listens on 8417");
 
-    const [, command] = briefIn(request).match(/`([^`]*prep-compact\S* recall) /) ?? [];
+    const [, command] = briefIn(request).match(/run: (.+ recall .*?)WORDS/) ?? [];
     assert.ok(command, briefIn(request));
     assertHolds(await session.shell(`${command} staging gateway`), "listens on 8417");
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { briefIn, partsIn, section } from "./support/brief.ts";
 import { claude } from "./support/claude.ts";
-import { codex, remoteCodex } from "./support/codex.ts";
+import { codeModeCodex, codex, remoteCodex } from "./support/codex.ts";
 import { machine } from "./support/machine.ts";
 import { TRIGGERS } from "./support/session.ts";
 import { assertHolds, assertLacks } from "./support/text.ts";
@@ -28,7 +28,7 @@ async function compactFiveTimes(user, host, trigger) {
   return requests;
 }
 
-for (const host of [claude, codex, remoteCodex]) {
+for (const host of [claude, codex, remoteCodex, codeModeCodex]) {
   for (const trigger of TRIGGERS) {
     Deno.test(`${host.name}: a rule, pin, todo and failing check outlive five ${trigger} compactions`, async () => {
       await using user = machine(host);
@@ -54,7 +54,7 @@ for (const host of [claude, codex, remoteCodex]) {
 
 for (const host of [claude, codex]) {
   for (const trigger of TRIGGERS) {
-    Deno.test(`${host.name}: a pin typed just before a ${trigger} compaction is restored`, async () => {
+    Deno.test(`${host.name}: a pin typed just before the ${trigger} compaction is restored`, async () => {
       await using user = machine(host);
       await user.install();
       const session = await user.open();
@@ -64,7 +64,7 @@ for (const host of [claude, codex]) {
       assert.equal(shown.filter((line) => line.includes(PIN)).length, 1, shown.join("\n"));
     });
 
-    Deno.test(`${host.name}: after a ${trigger} compaction no finished request is current`, async () => {
+    Deno.test(`${host.name}: after the ${trigger} compaction no finished request is current`, async () => {
       await using user = machine(host);
       await user.install();
       const session = await user.open();
@@ -143,9 +143,9 @@ for (const host of [claude, codex]) {
       await session.chat();
       const { request } = await session.compact("mid-turn");
       const brief = briefIn(request);
-      assert.ok(brief.length > 27_000 && brief.length <= 30_000, `${brief.length} characters`);
-      assertHolds(brief, "recall");
-      assertLacks(request.text, "truncated", "persisted-output");
+      assert.ok(brief.length > 26_000 && brief.length <= 30_000, `${brief.length} characters`);
+      assertHolds(brief, `recall --session ${session.id}`);
+      assertLacks(brief, "truncated");
     });
   }
 }

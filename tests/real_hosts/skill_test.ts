@@ -11,6 +11,7 @@ const DECISION = "round per line because invoices do";
 for (const host of [claude, codex]) {
   Deno.test(`${host.name}: the skill gets its own session's facts beside a second session`, async () => {
     await using user = machine(host);
+    user.placeBinary();
     await user.install();
     const [first, second] = [await user.open(), await user.open()];
     await first.prompt("Rework the checkout.", [host.steps.create(join(user.project, "cart.js"))]);
@@ -27,6 +28,7 @@ for (const host of [claude, codex]) {
 
   Deno.test(`${host.name}: a decision in the skill's block is in the brief two compactions later`, async () => {
     await using user = machine(host);
+    user.placeBinary();
     await user.install();
     const session = await user.open();
     await session.prompt("Rework the checkout.");

@@ -20,7 +20,7 @@ Deno.test("Claude Code: steering reaches the summary request with what the user 
 });
 
 for (const trigger of ["automatic", "mid-turn"]) {
-  Deno.test(`Claude Code: steering reaches the summary request of a ${trigger} compaction`, async () => {
+  Deno.test(`Claude Code: steering reaches the summary request of the ${trigger} compaction`, async () => {
     await using user = machine(claude);
     const { summaries } = await (await startWork(user)).compact(trigger);
     assertHolds(instructionsIn(summaries[0]), ...SCHEMA);

@@ -4,6 +4,8 @@ import { messagesApi } from "./messages_api.ts";
 // The newest models have no todo tool.
 const MODEL = "claude-sonnet-4-5";
 
+const typed = (content) => ({ type: "user", message: { role: "user", content } });
+
 /** Claude Code, headless. */
 export const claude = {
   name: "Claude Code",
@@ -58,13 +60,20 @@ export const claude = {
 
     async function prompt(content) {
       const from = child.events.length;
-      const message = { type: "user", message: { role: "user", content } };
-      const result = await child.ask(message, (event) => event.type === "result");
+      const result = await child.ask(typed(content), (event) => event.type === "result");
       const events = child.events.slice(from);
-      const notices = events.filter((event) => event.type === "system").map((event) => event.content);
+      const notices = events.filter((event) => event.type === "system").map(({ content, text }) =>
+        content ?? text
+      );
       return { failed: result.is_error, shown: [...notices, result.result].filter(Boolean), events };
     }
 
-    return { id, prompt, compact: (words = "") => prompt(`/compact ${words}`.trim()), close: child.close };
+    return {
+      id,
+      prompt,
+      interject: (text) => child.send(typed(text)),
+      compact: (words = "") => prompt(`/compact ${words}`.trim()),
+      close: child.close,
+    };
   },
 };

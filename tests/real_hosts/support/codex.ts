@@ -2,7 +2,9 @@ import { appServer, trustHooks } from "./app_server.ts";
 import { responsesApi } from "./responses_api.ts";
 
 /** Codex through its app-server, as its terminal UI drives it. */
-export function codexWith({ name, remote = false, sandbox = "danger-full-access", tokenBudget = false }) {
+export function codexWith(
+  { name, model = "gpt-5.5", remote = false, sandbox = "danger-full-access", tokenBudget = false },
+) {
   return {
     name,
     id: "codex",
@@ -35,7 +37,7 @@ export function codexWith({ name, remote = false, sandbox = "danger-full-access"
       // gpt-5.5 is the one model that calls tools directly. A provider named OpenAI compacts remotely.
       box.write(
         ".codex/config.toml",
-        `model = "gpt-5.5"
+        `model = "${model}"
 model_provider = "mock"
 approval_policy = "never"
 sandbox_mode = "${sandbox}"
@@ -67,6 +69,17 @@ token_budget = ${tokenBudget}
 export const codex = codexWith({ name: "Codex" });
 export const remoteCodex = codexWith({ name: "Codex compacting remotely", remote: true });
 
+const inScript = (step) => (argument) => {
+  const { tool, input } = step(argument);
+  return { tool: "exec", input: `text(await tools.${tool}(${JSON.stringify(input)}));` };
+};
+
+/** Codex as most people run it: a current model, which calls its tools from JavaScript. */
+export const codeModeCodex = {
+  ...codexWith({ name: "Codex in code mode", model: "gpt-6.3-astra", remote: true }),
+  steps: Object.fromEntries(["shell", "todo", "create"].map((name) => [name, inScript(codex.steps[name])])),
+};
+
 async function connect(place, resumed) {
   const server = await appServer(place);
   const { thread } = resumed
@@ -86,6 +99,15 @@ async function connect(place, resumed) {
   return {
     id: thread.id,
     prompt: (text) => runTurn("turn/start", { input: [{ type: "text", text }] }),
+    interject(text) {
+      const expectedTurnId =
+        server.events.findLast((event) => event.method === "turn/started").params.turn.id;
+      return server.call("turn/steer", {
+        threadId: thread.id,
+        expectedTurnId,
+        input: [{ type: "text", text }],
+      });
+    },
     compact: () => runTurn("thread/compact/start"),
     close: server.close,
   };

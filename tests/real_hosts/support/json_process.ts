@@ -9,7 +9,12 @@ export function jsonProcess([program, ...args], { cwd, env, onEvent }) {
   const events = [];
   let errors = "";
   let running = true;
-  let wake = () => {};
+  let news = Promise.withResolvers();
+
+  function wake() {
+    news.resolve();
+    news = Promise.withResolvers();
+  }
 
   child.stderr.setEncoding("utf8").on("data", (text) => errors += text);
   createInterface({ input: child.stdout }).on("line", (line) => {
@@ -43,7 +48,7 @@ export function jsonProcess([program, ...args], { cwd, env, onEvent }) {
         send(message);
         while (!events.slice(from).some(answers)) {
           if (!running) throw new Error(`${program} ended after ${JSON.stringify(events.at(-1))}\n${errors}`);
-          await new Promise((resolve) => wake = resolve);
+          await news.promise;
         }
         return events.slice(from).find(answers);
       }),

@@ -1,10 +1,10 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { copyFileSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import process from "node:process";
 import { promisify } from "node:util";
 import { ROOT } from "../../../tools/compile.ts";
-import { sandbox } from "../../support/sandbox.ts";
+import { BINARY, sandbox } from "../../support/sandbox.ts";
 import { mockModel } from "./mock_model.ts";
 import { openSession } from "./session.ts";
 
@@ -17,24 +17,33 @@ const NODE = process.env.PATH.split(":").map((folder) => join(folder, "node")).f
 export function machine(host) {
   const box = sandbox();
   const model = mockModel(host.api);
-  const [project, temporary] = ["shop", "tmp"].map((name) => join(box.root, name));
-  for (const folder of [project, temporary]) mkdirSync(folder);
+  const [project, temporary, programs] = ["shop", "tmp", "bin"].map((name) => join(box.root, name));
+  for (const folder of [project, temporary, programs]) mkdirSync(folder);
+  symlinkSync(join(HOSTS, host.id), join(programs, host.id));
+  symlinkSync(NODE, join(programs, "node"));
   Object.assign(box.env, host.prepare(box, model.url), {
-    PATH: [HOSTS, dirname(NODE), "/usr/bin", "/bin"].join(":"),
+    PATH: `${programs}:/usr/bin:/bin`,
     TMPDIR: temporary,
   });
   const place = { cwd: project, env: box.env };
   const sessions = [];
+  let binary = BINARY;
 
-  const self = {
+  return {
     box,
     model,
     place,
     project,
 
+    /** Puts the binary where the installer would: off the host's PATH, with a space in its path. */
+    placeBinary() {
+      binary = box.write(".local/bin/prep-compact", "");
+      copyFileSync(BINARY, binary);
+    },
+
     /** Runs `prep-compact install` and takes the host's trust step, as its user would. */
     async install(...args) {
-      box.out(["install", "--host", host.id, ...args]);
+      box.out(["install", "--host", host.id, ...args], { binary });
       await host.trust?.(place);
     },
 
@@ -58,5 +67,4 @@ export function machine(host) {
       box[Symbol.dispose]();
     },
   };
-  return self;
 }

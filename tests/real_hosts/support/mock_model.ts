@@ -5,7 +5,8 @@ export const USELESS_SUMMARY = "Some things happened earlier.";
 
 /**
  * A scripted model on loopback. `api` reads a host's request and encodes a step in its wire format. A step
- * is `{ say }` or `{ tool, input }`, with `tokens` as the usage to report; after the last it says "Done.".
+ * is `{ say }` or `{ tool, input }`, with `tokens` as the usage to report and `meanwhile` as what happens
+ * before it answers. After the last step it says "Done.".
  */
 export function mockModel(api) {
   const model = { requests: [], script: { main: [], subagent: [] } };
@@ -19,6 +20,7 @@ export function mockModel(api) {
     const step = request.summarizes
       ? api.summary(request)
       : model.script[request.thread].shift() ?? { say: "Done." };
+    await step.meanwhile?.();
     const events = api.encode({ id, tokens: LOW_USAGE, ...step }, request);
     const stream = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     return new Response(stream.join(""), { headers: { "content-type": "text/event-stream" } });

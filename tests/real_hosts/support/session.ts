@@ -10,9 +10,9 @@ export const TRIGGERS = ["manual", "automatic", "mid-turn"];
 export async function openSession({ host, model, place }, resumed) {
   let connection = await host.connect(place, resumed);
 
-  async function observe(act, script = {}) {
+  async function observe(act, { main = [], subagent = [] } = {}) {
     const from = model.requests.length;
-    model.script = { main: [], subagent: [], ...structuredClone(script) };
+    model.script = { main: [...main], subagent: [...subagent] };
     const outcome = await act();
     const requests = model.requests.slice(from);
     return { ...outcome, requests, request: requests.at(-1) };
@@ -20,7 +20,9 @@ export async function openSession({ host, model, place }, resumed) {
 
   const session = {
     id: connection.id,
-    prompt: (text, main = [], subagent = []) => observe(() => connection.prompt(text), { main, subagent }),
+    prompt: (text, main, subagent) => observe(() => connection.prompt(text), { main, subagent }),
+    /** Types while a turn is running. */
+    interject: (text) => connection.interject(text),
     /** Types `/compact`, and nothing after it. */
     typeCompact: (words) => observe(() => connection.compact(words)),
 

@@ -9,7 +9,7 @@ export async function runSkill(session, host, name = host.skill) {
   assert.ok(request, "the skill was aborted");
   const skill = request.text.slice(request.text.lastIndexOf(host.skillStart));
   if (host.id === "claude") return skill;
-  const [command] = skill.match(/[^`\n]*prep-compact\S* facts[^`\n]*/) ?? [];
-  assert.ok(command, `the skill names no command:\n${skill.slice(-2000)}`);
-  return await session.shell(command);
+  const commands = [...skill.matchAll(/run `([^`]+ facts)`/g)].map(([, command]) => command);
+  assert.ok(commands.length > 0, `the skill names no command:\n${skill.slice(-2000)}`);
+  return await session.shell(commands.join(" || "));
 }
