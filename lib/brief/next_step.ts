@@ -13,17 +13,16 @@ export function standingFailure(handoff: Handoff): Check | undefined {
   return handoff.checks.findLast(({ status, step }) => status === "failed" && step > since);
 }
 
-/** What only the user, or a running agent, can move on. */
-function waitFor({ waiting, turn, agents }: Handoff, working: boolean): string | undefined {
+/** What only the user can move on. */
+function waitFor({ waiting, turn }: Handoff, working: boolean): string | undefined {
   const asked = waiting.find(({ kind }) => kind !== "denied") ?? (working ? undefined : waiting.at(-1));
   if (asked?.kind === "question") {
     return `wait for the user's answer to: ${slotText(clipEnd(asked.text, 240))}`;
   }
   if (asked?.kind === "plan") return `wait for the user to approve the plan "${slotText(asked.text)}"`;
   if (asked) return `ask the user how to go on, as they refused ${slotText(asked.text)}`;
-  if (turn.state === "interrupted") return "ask the user how to go on, as they interrupted the last turn";
-  return agents.length > 0
-    ? `wait for ${listed(agents.map(({ description }) => `agent "${description}"`))}`
+  return turn.state === "interrupted"
+    ? "ask the user how to go on, as they interrupted the last turn"
     : undefined;
 }
 
@@ -50,7 +49,7 @@ function goOn(handoff: Handoff, todo: Todo | undefined): string {
 
 /** The next step that the evidence supports. It starts with edit, run, inspect, ask or wait. */
 export function nextStep(handoff: Handoff): string {
-  const { todos, turn, checks, requests } = handoff;
+  const { todos, turn, checks, requests, agents } = handoff;
   const working = turn.state === "working" || turn.state === "resumed";
   const waits = waitFor(handoff, working);
   if (waits) return waits;
@@ -65,6 +64,9 @@ export function nextStep(handoff: Handoff): string {
     return `inspect why ${code(failure)} fails${
       failure.evidence ? ` (${slotText(failure.evidence)})` : ""
     }${after}`;
+  }
+  if (agents.length > 0 && !(working && todo)) {
+    return `wait for ${listed(agents.map(({ description }) => `agent "${description}"`))}${after}`;
   }
   const due = failure ??
     ((checks.at(-1)?.step ?? 0) < changedAt

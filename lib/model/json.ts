@@ -50,6 +50,15 @@ export function contentText(content: unknown): string {
   return asList(content).map((block) => asText(asRow(block).text)).filter(Boolean).join("\n");
 }
 
+/** A value as JSON. What parses may be nested too deep to be written again, and must not cost the whole row. */
+export function jsonText(value: unknown): string {
+  try {
+    return JSON.stringify(value ?? {});
+  } catch {
+    return "[nested too deep]";
+  }
+}
+
 /** A copy of an object with only the named keys. */
 export function pick(row: Row, keys: readonly string[]): Row {
   return Object.fromEntries(keys.filter((key) => row[key] !== undefined).map((key) => [key, row[key]]));

@@ -1,6 +1,6 @@
 import type { Event, TodoChange } from "../model/event.ts";
 import type { Agent, Handoff, Todo } from "../model/handoff.ts";
-import { scrub, scrubWithin } from "../text/redact.ts";
+import { scrubWithin } from "../text/redact.ts";
 
 /** What the fold remembers besides the handoff: closed things that a host may open again. */
 export interface Memo {
@@ -55,7 +55,9 @@ type WorkEvent = Extract<
 >;
 
 /** Tracks the subagents and background commands that are running. */
-export function changeWork(handoff: Handoff, memo: Memo, event: WorkEvent): void {
+export function changeWork(handoff: Handoff, memo: Memo, raw: WorkEvent): void {
+  // The model chooses an agent's name, so even an id may hold a secret.
+  const event = raw.id === undefined ? raw : { ...raw, id: scrubWithin(raw.id, 200) };
   // Codex's tools take "scan" for the agent "/root/scan".
   const named = (agent: Agent): boolean =>
     event.id === undefined || agent.call_id === event.id || agent.id === event.id ||
@@ -64,7 +66,7 @@ export function changeWork(handoff: Handoff, memo: Memo, event: WorkEvent): void
   switch (event.kind) {
     case "agent": {
       const agent = handoff.agents.find(({ call_id }) => call_id === event.callId);
-      if (agent && event.id) agent.id = scrub(event.id);
+      if (agent && event.id) agent.id = event.id;
       if (!agent && event.description !== undefined) {
         handoff.agents.push({ call_id: event.callId, description: scrubWithin(event.description, 300) });
       }
@@ -80,7 +82,7 @@ export function changeWork(handoff: Handoff, memo: Memo, event: WorkEvent): void
       memo.delegates.push({ id: event.id, key: event.key });
       break;
     case "background":
-      handoff.background.push({ id: scrub(event.id), command: scrubWithin(event.command, 300) });
+      handoff.background.push({ id: event.id, command: scrubWithin(event.command, 300) });
       if (handoff.background.length > MOST_BACKGROUND) handoff.background.shift();
       break;
     case "work_ended":

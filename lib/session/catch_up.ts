@@ -19,7 +19,7 @@ import { hash } from "../text/hash.ts";
 import { sum } from "../text/measure.ts";
 import type { Session } from "./locate.ts";
 import { addRunningAgents, fold, freshProgress, replay, type ReplayOptions } from "./replay.ts";
-import { chainOf } from "./transcript.ts";
+import { chainOf, probe } from "./transcript.ts";
 
 /** A session's record, as far as there was time to read it. */
 export interface Reading {
@@ -103,7 +103,9 @@ export async function refresh(session: Session, { settings, deadline, until }: C
 
   const { cursor } = progress;
   if (!quotes) progress.handoff = withoutQuotes(progress.handoff);
-  if (session.cached && !session.readOnly && cursor.offset !== start) {
+  // A file that is no transcript, or not one yet, must not take a good record's place.
+  const saves = session.cached && !session.readOnly && cursor.offset !== start;
+  if (saves && (start > 0 || (await probe(session.path))?.host === session.host)) {
     cursor.quotes = quotes;
     cursor.seal = {
       inode: stat.ino,

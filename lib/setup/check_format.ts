@@ -16,8 +16,12 @@ const FEWEST_ROWS = 20;
 async function troubleWith({ host, path }: Found): Promise<string | undefined> {
   const head = await probe(path);
   const kinds = new Set<Event["kind"]>();
-  const reader = host.reader({ emit: ({ kind }) => kinds.add(kind), ledger: new Ledger() });
-  let [rows, broken, outputs] = [0, 0, 0];
+  let [rows, broken, outputs, prompts] = [0, 0, 0, 0];
+  const emit = (event: Event): void => {
+    kinds.add(event.kind);
+    if (event.kind === "request" && event.via === "prompt") prompts++;
+  };
+  const reader = host.reader({ emit, ledger: new Ledger() });
   await readRows(path, {
     end: SAMPLED_BYTES,
     onBroken: () => void broken++,
@@ -33,7 +37,9 @@ async function troubleWith({ host, path }: Found): Promise<string | undefined> {
   }
   if (head.subagent || head.base) return undefined;
   const asked = kinds.has("request") || kinds.has("plan");
-  if (outputs === 0) return rows >= FEWEST_ROWS && !asked ? "no request or reply was found in it" : undefined;
+  if (outputs === 0) {
+    return prompts >= 3 || rows >= FEWEST_ROWS && !asked ? "no reply was found in it" : undefined;
+  }
   if (!asked) return "no request was found in it";
   return outputs > 1 && !kinds.has("usage") ? "no token count was found in it" : undefined;
 }

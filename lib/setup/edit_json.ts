@@ -35,7 +35,12 @@ export function append(
   const indent = last ? indentAt(text, last.offset) : outer + unit;
   const element = newline + indent + name +
     JSON.stringify(value, null, unit).replaceAll("\n", newline + indent);
-  if (last) return splice(endOf(last), `,${element}`);
+  if (last) {
+    // A comment after the last value stays on that value's line.
+    const [comment = "", comma] = /^(?: *(,))?[ \t]*\/\/[^\r\n]*/.exec(text.slice(endOf(last))) ?? [];
+    const end = endOf(last) + comment.length;
+    return text.slice(0, endOf(last)) + (comma ? "" : ",") + comment + element + text.slice(end);
+  }
   const closesBelow = text.slice(container.offset, endOf(container)).includes("\n");
   return splice(container.offset + 1, element + (closesBelow ? "" : newline + outer));
 }

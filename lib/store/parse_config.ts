@@ -11,7 +11,8 @@ export function parseJsonc(
 ): { value: unknown; problem?: string } {
   const errors: ParseError[] = [];
   const options = { allowTrailingComma: comments, disallowComments: !comments, allowEmptyContent: true };
-  const value: unknown = parse(text.replace(/^\ufeff/, " "), errors, options) ?? {};
+  const parsed: unknown = parse(text.replace(/^\ufeff/, " "), errors, options);
+  const value = parsed === undefined ? {} : parsed;
   const [error] = errors;
   if (!error) return { value };
   const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&").toLowerCase();

@@ -13,7 +13,8 @@ export interface LoadedSettings {
   problem?: string;
 }
 
-const DEFAULTS: Settings = {
+/** The settings where neither the file nor the environment says otherwise. */
+export const DEFAULTS: Settings = {
   brief_chars: 30_000,
   brief_percent: 5,
   steer: true,

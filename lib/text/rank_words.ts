@@ -1,4 +1,5 @@
-import { isAcknowledgement, ruleWeight, takesBack } from "./cues.ts";
+import { hintsAtChange, isAcknowledgement, ruleWeight, takesBack } from "./cues.ts";
+import { sum } from "./measure.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 import { termsOf } from "./terms.ts";
 
@@ -39,7 +40,8 @@ export function rankWords(messages: readonly string[]): Ranking {
         pasted: passage.pasted,
         order: passages.length,
         message,
-        score: message / messages.length / 2,
+        // The room is spread: a short message stays whole before a long one gets more.
+        score: message / messages.length / 2 - Math.log2(1 + text.length / 1500),
         reversal: !passage.pasted && takesBack(passage.text),
         rule: passage.pasted ? 0 : ruleWeight(passage.text, words),
         terms: [],
@@ -71,15 +73,16 @@ export function rankWords(messages: readonly string[]): Ranking {
 
 function worth(passage: Ranked, ranking: Ranking): number {
   if (passage.pasted) return passage.text.length <= SHORT_PASTE ? -4 : -10;
+  if (/^(?:un)?pin:/i.test(passage.text)) return 30;
   if (passage.reversal) return 20;
   const question = /[?？]\s*$/.test(passage.text.slice(-4)) ? 1 : 0;
-  return passage.rule + 6 * novelty(passage, ranking) - question - passage.text.length / 150;
+  return passage.rule + 8 * novelty(passage, ranking) - question - passage.text.length / 50;
 }
 
 /** From 0 for words that are everywhere, as in boilerplate, to 1 for words found nowhere else. */
 function novelty({ terms }: Ranked, ranking: Ranking): number {
-  const rarities = terms.map((term) => rarity(term, ranking)).sort((a, b) => b - a);
-  return ((rarities[0] ?? 0) + (rarities[1] ?? 0) + (rarities[2] ?? 0) + (rarities[3] ?? 0)) / 4;
+  // The constant keeps a fragment of one odd word from winning.
+  return sum(terms, (term) => rarity(term, ranking)) / (terms.length + 2);
 }
 
 function rarity(term: string, { passages, holders }: Ranking): number {
@@ -107,7 +110,9 @@ export function amendmentsOf(passage: Ranked, ranking: Ranking): Ranked[] {
       if (other.message > passage.message) shared.set(other, (shared.get(other) ?? 0) + weight);
     }
   }
-  return [...shared].filter(([, weight]) => weight >= Math.min(whole * 0.3, 1.4))
+  const amends = ([other, weight]: [Ranked, number]): boolean =>
+    weight >= (hintsAtChange(other.text) ? Math.min(whole * 0.1, 0.6) : Math.min(whole * 0.4, 2));
+  return [...shared].filter(amends)
     .sort(([a, first], [b, second]) => second - first || b.order - a.order)
     .slice(0, MOST_AMENDMENTS).map(([other]) => other);
 }

@@ -1,6 +1,6 @@
 import type { Emit } from "../../model/event.ts";
 import type { Entry } from "../../model/item.ts";
-import { asList, asRow, asText, contentText, type Row } from "../../model/json.ts";
+import { asList, asRow, asText, contentText, jsonText, type Row } from "../../model/json.ts";
 import { isGateSummary } from "../../model/markup.ts";
 import { tokensOf } from "../../text/measure.ts";
 import type { History, Message } from "../host.ts";
@@ -38,7 +38,7 @@ function blockEntry(row: Row, block: Row): Entry | undefined {
         kind: "tool_call",
         call_id: asText(block.id),
         tool: asText(block.name),
-        text: JSON.stringify(block.input ?? {}),
+        text: jsonText(block.input),
       };
     case "tool_result": {
       const entry: Entry = {
@@ -77,9 +77,7 @@ export function entriesOf(row: Row): Entry[] {
   if (attachment.type === "hook_additional_context") {
     return asList(attachment.content).map((text) => ({ kind: "context", text: asText(text) }));
   }
-  return RESTORED.includes(asText(attachment.type))
-    ? [{ kind: "context", text: JSON.stringify(attachment) }]
-    : [];
+  return RESTORED.includes(asText(attachment.type)) ? [{ kind: "context", text: jsonText(attachment) }] : [];
 }
 
 /** The live context of a Claude Code session. */

@@ -1,6 +1,6 @@
 import type { CompactionPath } from "../../model/gate.ts";
 import type { Entry } from "../../model/item.ts";
-import { asList, asRow, asText, contentText, type Row } from "../../model/json.ts";
+import { asList, asRow, asText, contentText, jsonText, type Row } from "../../model/json.ts";
 import { isGateSummary, splitBeforeBrief } from "../../model/markup.ts";
 import { tokensOf } from "../../text/measure.ts";
 import type { History, Message } from "../host.ts";
@@ -57,7 +57,7 @@ function itemEntries(item: Row): Entry[] {
   const call_id = asText(item.call_id);
   if (type.endsWith("_call")) {
     const input = item.arguments ?? item.input ?? item.action ?? {};
-    const text = typeof input === "string" ? input : JSON.stringify(input);
+    const text = typeof input === "string" ? input : jsonText(input);
     // A web search has no output of its own.
     return [
       call_id

@@ -1,0 +1,111 @@
+import { basename } from "node:path";
+import { factsOf, holderOf } from "../../lib/brief/audit.ts";
+import { isBrief } from "../../lib/model/markup.ts";
+import type { Entry } from "../../lib/model/item.ts";
+import type { Settings } from "../../lib/model/settings.ts";
+import { catchUp } from "../../lib/session/catch_up.ts";
+import { compactionsOf } from "../../lib/session/compactions.ts";
+import { entriesIn, historyAt } from "../../lib/session/history.ts";
+import type { Session } from "../../lib/session/locate.ts";
+import { freshProgress, replay } from "../../lib/session/replay.ts";
+import { chainOf } from "../../lib/session/transcript.ts";
+import { tokensOf } from "../../lib/text/measure.ts";
+import { compactExtractively, textOf } from "./extractive.ts";
+import { staleClaims } from "./stale.ts";
+import { Table } from "./table.ts";
+
+const COLUMNS = ["Host's summary", "Host, with what it kept", "Brief", "extractive"] as const;
+const KEPT = ["files", "requests", "todos", "agents"] as const;
+const NEXT_CALLS = 20;
+const STALE = "stale claims: finished, yet listed as open";
+
+/** For each compaction, the files changed in the 20 tool calls after it. */
+async function nextEdits(session: Session): Promise<Set<string>[]> {
+  const windows: { calls: number; paths: Set<string> }[] = [];
+  await replay(session, freshProgress(session, await chainOf(session.host, session.path)), {
+    watch(event, { handoff }) {
+      windows.length = handoff.compactions.length;
+      if (event.kind === "compaction") windows.push({ calls: 0, paths: new Set() });
+      for (const window of windows) {
+        if (event.kind === "call") window.calls++;
+        if (event.kind === "file" && event.action !== "read" && window.calls <= NEXT_CALLS) {
+          window.paths.add(event.path);
+        }
+      }
+    },
+  });
+  return windows.map(({ paths }) => paths);
+}
+
+/** Replays sessions and counts what each way of compacting keeps. */
+export async function retention(sessions: readonly Session[], settings: Settings): Promise<string> {
+  const table = new Table("Kept", COLUMNS);
+  for (const when of ["first", "later"]) {
+    for (const name of KEPT) table.set(`${name}, ${when} compaction`, "Brief", "–");
+  }
+  const sizes = new Map(COLUMNS.map((column) => [column, [] as number[]]));
+  let [compactions, encrypted] = [0, 0];
+
+  for (const session of sessions) {
+    const edits = await nextEdits(session);
+    let index = 0;
+    // After the first compaction `extractive` goes on from its own output, as it would in use.
+    let own: Entry[] = [];
+    let hostKept = 0;
+    for await (const { before, after, brief, cursor, point } of compactionsOf(session, settings)) {
+      const recorded = entriesIn(await historyAt(session, cursor, { before: index }));
+      const history = [...own, ...recorded.slice(hostKept)];
+      own = history.length > 0 ? compactExtractively(history, { handoff: before, point }) : [];
+      hostKept = after.length;
+
+      const readable = !after.some(({ kind }) => kind === "opaque");
+      const texts = {
+        "Host's summary": readable ? textOf(after.filter(({ kind }) => kind === "summary")) : undefined,
+        "Host, with what it kept": readable ? textOf(after.filter(({ text }) => !isBrief(text))) : undefined,
+        Brief: brief(),
+        extractive: textOf(own),
+      };
+      const facts = factsOf(before);
+      const touched = before.files.filter(({ path }) => edits[index]?.has(path));
+      for (const column of COLUMNS) {
+        const text = texts[column];
+        if (text === undefined) continue;
+        const holds = holderOf(text);
+        for (const name of KEPT) {
+          table.at(`${name}, ${index === 0 ? "first" : "later"} compaction`, column).count(
+            facts[name],
+            holds,
+          );
+        }
+        table.at("known files edited in the next 20 calls", column)
+          .count(touched, ({ path }) => holds({ name: path, signs: [basename(path)] }));
+        sizes.get(column)?.push(tokensOf(text));
+      }
+      const chain = { path: session.path, bases: cursor.bases };
+      table.at(STALE, "Brief").count(await staleClaims(chain, before, cursor.windows[index]!.end), Boolean);
+      index++;
+      compactions++;
+      if (!readable) encrypted++;
+    }
+
+    // Few things are open at a compaction, so claims are also tried at nine points through each session.
+    const { offset, bases } = (await catchUp(session, { settings })).cursor;
+    for (let tenth = 2; tenth <= 10; tenth++) {
+      const { handoff, cursor } = await catchUp(session, { settings, until: Math.ceil(offset * tenth / 10) });
+      table.at(STALE, "Brief").count(
+        await staleClaims({ path: session.path, bases }, handoff, cursor.offset),
+        Boolean,
+      );
+    }
+  }
+
+  for (const [column, tokens] of sizes) {
+    table.set(
+      "median size in tokens",
+      column,
+      String(tokens.sort((a, b) => a - b)[tokens.length >> 1] ?? "–"),
+    );
+  }
+  return `${sessions.length} transcripts, ${compactions} compactions. The host's columns leave out the ${encrypted} ` +
+    `whose summary is encrypted.\n\n${table}`;
+}
