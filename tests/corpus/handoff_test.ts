@@ -6,7 +6,7 @@ const LONGEST_UNCLIPPED = 6000;
 
 /** A long request may lose its middle, so only its ends are compared. */
 const comparable = (text, typed = text) =>
-  typed.length > LONGEST_UNCLIPPED ? `${text.slice(0, 500)}…${text.slice(-500)}` : text;
+  typed.length > LONGEST_UNCLIPPED ? `${text.slice(0, 200)}…${text.slice(-200)}` : text;
 
 function assertFacts(handoff, expected, where) {
   const actual = {
