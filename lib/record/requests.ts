@@ -7,7 +7,7 @@ import { applyDirective, directivesOf } from "./pins.ts";
 import { answeredBy, notesOf } from "./replies.ts";
 
 const KEPT_WHOLE = 6000;
-const KEPT_OF_PASTE = 1000;
+const KEPT_OF_PASTE = 1200;
 const LONGEST_REQUEST = 24_000;
 const LONGEST_READ = 1_000_000;
 

@@ -44,7 +44,9 @@ function choose(ranking: Ranking, limits: { room: number; overheads: readonly nu
   let room = limits.room;
   let lostReversal = -1;
 
-  const byScore = ranking.passages.toSorted((a, b) => b.score - a.score || b.order - a.order);
+  const byScore = ranking.passages.filter(({ score }) => score > -Infinity).sort((a, b) =>
+    b.score - a.score || b.order - a.order
+  );
   for (const passage of byScore) {
     if (chosen.has(passage) || passage.order < lostReversal) continue;
     const group = new Set([passage]);

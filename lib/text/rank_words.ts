@@ -24,12 +24,12 @@ export interface Ranking {
 
 const SHORT_PASTE = 200;
 const STEM = 6;
+const MOST_REPEATS = 3;
 
 /** Scores each sentence and paste of some messages by what the agent would lose without it. */
 export function rankWords(messages: readonly string[]): Ranking {
   const passages: Ranked[] = [];
   const holders = new Map<string, Ranked[]>();
-  const latestOfText = new Map<string, Ranked>();
 
   for (const [message, text] of messages.entries()) {
     const first = passages.length;
@@ -55,10 +55,6 @@ export function rankWords(messages: readonly string[]): Ranking {
         else holders.set(term, [ranked]);
         ranked.terms.push(term);
       }
-      // Of a repeated sentence the last one counts: it may reinstate a rule that was taken back.
-      const earlier = latestOfText.get(passage.text.trim());
-      if (earlier) Object.assign(earlier, { score: -20, reversal: false });
-      latestOfText.set(passage.text.trim(), ranked);
       passages.push(ranked);
     }
     const written = passages.slice(first).filter((passage) => !passage.pasted);
@@ -67,7 +63,14 @@ export function rankWords(messages: readonly string[]): Ranking {
     if (written.length > 1) written[written.length - 1]!.score += 1;
   }
 
-  for (const passage of passages) passage.score += worth(passage, { passages, holders });
+  // Of a repeated sentence the last one counts most: it may reinstate a rule that was taken back.
+  const repeats = new Map<string, number>();
+  for (const passage of passages.toReversed()) {
+    const text = passage.text.trim();
+    const later = repeats.get(text) ?? 0;
+    repeats.set(text, later + 1);
+    passage.score += later > MOST_REPEATS ? -Infinity : worth(passage, { passages, holders }) - later;
+  }
   return { passages, holders };
 }
 

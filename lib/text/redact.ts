@@ -9,7 +9,7 @@ const PRIVATE_KEY =
   /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[^]{0,200}?[A-Za-z0-9+/]{16}[^-]{0,16000}-----END [A-Z0-9 ]{1,40}-----|(?:(?:\s|\\[nr]){0,16}[A-Za-z0-9+/=]{16,}){1,400})/g;
 
 const TOKEN =
-  /(?:\b|(?<=\\[nrt]))(?:sk-(?:ant-|proj-|or-|svcacct-)[\w-]{12,}|sk-(?=[\w-]{0,40}[A-Z0-9])[\w-]{20,}|[sr]k_(?:live|test)_\w{12,}|whsec_\w{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|x(?:ox[abeprs]|app)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}|(?:npm_|hf_|gsk_|xai-|lin_api_|dop_v1_|shpat_|sbp_|ntn_)[A-Za-z0-9]{30,}|pypi-AgE[\w-]{20,}|hvs\.[\w-]{24,}|SG\.[\w-]{16,64}\.[\w-]{16,}|AGE-SECRET-KEY-1\w{40,}|eyJ[\w-]{8,400}\.eyJ[\w-]{8,}(?:\.[\w-]*)?|hooks\.slack\.com\/services\/[\w/]{20,}|discord\.com\/api\/webhooks\/[\w/-]{20,})/g;
+  /(?:\b|(?<=\\[nrt]|_))(?:sk-(?:ant-|proj-|or-|svcacct-)[\w-]{12,}|sk-(?=[\w-]{0,40}[A-Z0-9])[\w-]{20,}|[sr]k_(?:live|test)_\w{12,}|whsec_\w{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|x(?:ox[abeprs]|app)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}|(?:npm_|hf_|gsk_|xai-|lin_api_|dop_v1_|shpat_|sbp_|ntn_)[A-Za-z0-9]{30,}|pypi-AgE[\w-]{20,}|hvs\.[\w-]{24,}|SG\.[\w-]{16,64}\.[\w-]{16,}|AGE-SECRET-KEY-1\w{40,}|eyJ[\w-]{8,400}\.eyJ[\w-]{8,}(?:\.[\w-]*)?|hooks\.slack\.com\/services\/[\w/]{20,}|discord\.com\/api\/webhooks\/[\w/-]{20,})/g;
 
 const URL_PASSWORD = /(:\/\/[^\s:/@]{0,128}:)[^\s/]{1,256}(?=@)/g;
 

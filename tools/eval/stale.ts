@@ -38,7 +38,8 @@ function claimsOf({ todos, agents }: Handoff): Claim[] {
  */
 export async function staleClaims(chain: Chain, handoff: Handoff, end: number): Promise<boolean[]> {
   const claims = claimsOf(handoff);
-  const finished = claims.map(() => false);
+  const asked = claims.map(() => false);
+  let finished = [...asked];
   if (claims.length === 0) return finished;
   await readChain(chain, {
     end,
@@ -47,9 +48,11 @@ export async function staleClaims(chain: Chain, handoff: Handoff, end: number): 
       // A result repeats the list as it was before the call.
       const text = JSON.stringify({ ...row, toolUseResult: undefined }).replace(/\\+"/g, '"');
       for (const [index, { ends, reopens }] of claims.entries()) {
-        if (ends.test(text)) finished[index] = true;
-        else if (reopens.test(text)) finished[index] = false;
+        if (ends.test(text)) asked[index] = true;
+        else if (reopens.test(text)) asked[index] = false;
       }
+      // A call changes nothing until its result is there.
+      if (/"type":"(?:tool_result|\w+_call_output|agent_message)"|-notification>/.test(text)) finished = [...asked];
     },
   });
   return finished;
