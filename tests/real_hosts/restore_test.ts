@@ -128,8 +128,9 @@ for (const host of [claude, codex]) {
 
   // Codex counts its cap in bytes and Claude Code in UTF-16 units, so Japanese is the worst case for one.
   const sentences = {
-    English: (n) => `Warehouse ${n} ships its parcels on the weekday that its own contract names.`,
-    Japanese: (n) => `倉庫${n}の荷物は、それぞれの契約書に書かれている曜日にだけ発送してください。`,
+    English: (n) => `Warehouse ${n} ships ${"on the weekday that its contract names, ".repeat(4)}by road.`,
+    Japanese: (n) =>
+      `倉庫${n}の荷物は、${"それぞれの契約書に書かれている曜日に、".repeat(8)}陸路で発送します。`,
   };
   for (const [language, sentence] of Object.entries(sentences)) {
     Deno.test(`${host.name}: a brief of nearly 30,000 characters in ${language} arrives whole`, async () => {
@@ -138,12 +139,12 @@ for (const host of [claude, codex]) {
       await user.install();
       const session = await user.open();
       for (let turn = 0; turn < 20; turn++) {
-        await session.prompt(Array.from({ length: 50 }, (_, n) => sentence(turn * 50 + n)).join(" "));
+        await session.prompt(Array.from({ length: 12 }, (_, n) => sentence(turn * 12 + n)).join(" "));
       }
       await session.chat();
       const { request } = await session.compact("mid-turn");
       const brief = briefIn(request);
-      assert.ok(brief.length > 26_000 && brief.length <= 30_000, `${brief.length} characters`);
+      assert.ok(brief.length > 28_000 && brief.length <= 30_000, `${brief.length} characters`);
       assertHolds(brief, `recall --session ${session.id}`);
       assertLacks(brief, "truncated");
     });
