@@ -1,10 +1,9 @@
 import { basename } from "node:path";
-import type { Compaction, Handoff } from "../model/handoff.ts";
+import type { Compaction, Handoff, Request } from "../model/handoff.ts";
 import type { Entry } from "../model/item.ts";
 import { isBrief } from "../model/markup.ts";
 import { clipEnd } from "../text/clip.ts";
 import { tokensOf } from "../text/measure.ts";
-import { oneLine } from "../text/plain.ts";
 import { finderIn, openingOf } from "./presence.ts";
 import { changedFiles, shortPath } from "./view.ts";
 
@@ -43,6 +42,15 @@ export interface Audit extends Record<Category, Tally>, Pick<Compaction, "trigge
   brief_tokens: number;
 }
 
+// Each compaction of a session is asked about the same requests.
+const openings = new WeakMap<Request, string>();
+
+function opening(request: Request): string {
+  const words = openings.get(request) ?? openingOf(request);
+  openings.set(request, words);
+  return words;
+}
+
 /** What a compaction could lose. A file counts by its name, a request by its opening words. */
 export function factsOf(handoff: Handoff): Record<Category, Fact[]> {
   const own = (text: string): Fact => ({ name: text, signs: [text] });
@@ -51,7 +59,7 @@ export function factsOf(handoff: Handoff): Record<Category, Fact[]> {
       name: shortPath(path, handoff.cwd),
       signs: [basename(path)],
     })),
-    requests: handoff.requests.map(openingOf).filter(Boolean).map(own),
+    requests: handoff.requests.map(opening).filter(Boolean).map(own),
     pins: handoff.pins.map(({ text }) => own(text)),
     todos: handoff.todos.map(({ text }) => own(text)),
     agents: handoff.agents.map(({ id, call_id, description }) => ({
@@ -63,8 +71,8 @@ export function factsOf(handoff: Handoff): Record<Category, Fact[]> {
 }
 
 /** Prepares a text for asking which facts it holds. */
-export function holderOf(text: string): (fact: Fact) => boolean {
-  const holds = finderIn(text);
+export function holderOf(text: string, normals?: Map<string, string>): (fact: Fact) => boolean {
+  const holds = finderIn(text, normals);
   return ({ signs }) => signs.some(holds);
 }
 
@@ -78,17 +86,21 @@ export interface Evidence {
 }
 
 /** Audits one compaction. It measures presence in the context, not whether a model obeys. */
-export function audit({ compaction, before, after, brief }: Evidence): Audit {
+export function audit(
+  { compaction, before, after, brief }: Evidence,
+  normals = new Map<string, string>(),
+): Audit {
   const textOf = (test: (entry: Entry) => boolean): string =>
     after.filter(test).map(({ text }) => text).join("\n");
   const encrypted = after.some(({ kind }) => kind === "opaque");
   const summary = textOf(({ kind }) => kind === "summary");
   const ours = textOf(({ text }) => isBrief(text)) || brief();
-  const inSummary = holderOf(summary);
+  const inSummary = holderOf(summary, normals);
   const inKept = holderOf(
     textOf(({ kind, text }) => kind !== "summary" && kind !== "opaque" && !isBrief(text)),
+    normals,
   );
-  const inBrief = holderOf(ours);
+  const inBrief = holderOf(ours, normals);
 
   const tally = (facts: Fact[]): Tally => {
     const found = facts.map((fact) => ({
@@ -108,7 +120,7 @@ export function audit({ compaction, before, after, brief }: Evidence): Audit {
       in_host: count(({ summary, kept }) => summary || kept),
       in_brief: count(({ brief }) => brief),
       with_brief: count(({ summary, kept, brief }) => summary || kept || brief),
-      lost: encrypted ? [] : lost.map(({ fact }) => clipEnd(oneLine(fact.name), 200)),
+      lost: encrypted ? [] : lost.map(({ fact }) => clipEnd(fact.name, 200)),
     };
   };
   const facts = factsOf(before);

@@ -4,6 +4,7 @@ import { clipMiddle } from "../text/clip.ts";
 import { takesBack } from "../text/cues.ts";
 import { counted, sum } from "../text/measure.ts";
 import { bullet, inert, oneLine } from "../text/plain.ts";
+import type { RankCache } from "../text/rank_words.ts";
 import { type Block, intoParts, PART_OVERHEAD } from "./parts.ts";
 import { quote, type Quotes } from "./quotes.ts";
 import { notesSection, pinSection, readSection, type Section, stateSections } from "./sections.ts";
@@ -22,6 +23,7 @@ export interface BriefOptions {
   /** Bytes of the transcript that there was no time to read. */
   unread?: number;
   missingBase?: string;
+  cache?: RankCache;
 }
 
 /** The text that goes back into the context. */
@@ -107,7 +109,7 @@ function footer(missing: readonly string[], { recall, unread, missingBase }: Bri
 export function composeBrief(handoff: Handoff, options: BriefOptions): Brief {
   const first = firstCurrent(handoff);
   const current = quote(handoff.requests.slice(first));
-  const earlier = quote(notHeld(handoff.requests.slice(0, first), options.held));
+  const earlier = quote(notHeld(handoff.requests.slice(0, first), options.held), options.cache);
   const earlierSize = sum(handoff.requests.slice(0, first), ({ text }) => text.length);
   const state = stateSections(handoff);
   const turn = handoff.requests.length > 0 ? TURN[handoff.turn.state] : "";

@@ -11,13 +11,14 @@ function normal(text: string): string {
 }
 
 /** Prepares a text for asking whether others stand in it word for word, and not as part of a longer word. */
-export function finderIn(text: string): (sought: string) => boolean {
+export function finderIn(text: string, normals = new Map<string, string>()): (sought: string) => boolean {
   const haystack = normal(text);
+  const joins = (inner: string, outer: string): boolean =>
+    WORD_CHARACTER.test(inner) && WORD_CHARACTER.test(outer);
   return (sought) => {
-    const needle = normal(sought);
+    const needle = normals.get(sought) ?? normal(sought);
+    normals.set(sought, needle);
     if (!needle) return true;
-    const joins = (inner: string, outer: string): boolean =>
-      WORD_CHARACTER.test(inner) && WORD_CHARACTER.test(outer);
     for (let at = haystack.indexOf(needle); at !== -1; at = haystack.indexOf(needle, at + 1)) {
       const before = joins(needle.charAt(0), haystack.charAt(at - 1));
       if (!before && !joins(needle.slice(-1), haystack.charAt(at + needle.length))) return true;

@@ -2,6 +2,7 @@ import type { Request } from "../model/handoff.ts";
 import { clipEnd } from "../text/clip.ts";
 import { fitWords } from "../text/fit_words.ts";
 import { oneLine } from "../text/plain.ts";
+import type { RankCache } from "../text/rank_words.ts";
 import { wordsOf } from "./view.ts";
 
 /** The user's words as list entries, with how many requests lost some or all of their text. */
@@ -23,7 +24,7 @@ function lead({ via, context = "" }: Request): string {
 }
 
 /** Prepares some requests for quoting, in order, within any room. */
-export function quote(requests: readonly Request[]): (room: number) => Quotes {
+export function quote(requests: readonly Request[], cache?: RankCache): (room: number) => Quotes {
   const spoken = requests.map((request) => ({ request, words: wordsOf(request) })).filter(({ words }) =>
     words
   )
@@ -32,10 +33,10 @@ export function quote(requests: readonly Request[]): (room: number) => Quotes {
       words,
       lead: words === request.context ? "" : lead(request),
     }));
-  const fit = fitWords(
-    spoken.map(({ words }) => words),
-    spoken.map(({ lead, words }) => ENTRY_OVERHEAD + lead.length + (words.length > 1000 ? POINTER : 0)),
+  const overheads = spoken.map(({ lead, words }) =>
+    ENTRY_OVERHEAD + lead.length + (words.length > 1000 ? POINTER : 0)
   );
+  const fit = fitWords(spoken.map(({ words }) => words), { overheads, cache });
   return (room) => {
     const quotes: Quotes = { entries: [], shortened: 0, dropped: 0 };
     const fitted = fit(room);

@@ -9,7 +9,7 @@ import { deadline, type HookContext, type HookOutput } from "./context.ts";
 export async function onStop({ session, payload, settings, flags }: HookContext): Promise<HookOutput> {
   // A session may keep no transcript, and a first turn may end before its transcript is written.
   if (!statOf(session.path)) return undefined;
-  const { handoff, cursor, unread } = await refresh(session, { settings, deadline: deadline() });
+  const { handoff, cursor, unread } = await refresh(session, { settings, deadline: deadline(), lean: true });
   const facts = unread > 0 ? {} : pointFactsOf(handoff);
   saveHints(session, {
     ...facts,

@@ -46,7 +46,7 @@ async function warn({ session, settings, flags }: HookContext, until: number): P
   }
   if (!flags.setOnce(WARNED, { size })) return [];
 
-  await refresh(session, { settings, deadline: until });
+  await refresh(session, { settings, deadline: until, lean: true });
   const { host, key } = session;
   const skill = `${host.skillSigil}${pluginFolder() ? "prep-compact:" : ""}prep-compact`;
   return [

@@ -84,6 +84,8 @@ export interface Host {
   nextCompaction(head: Head): Promise<{ path: CompactionPath; resets: boolean }>;
   home(): string;
   recognises(row: Row): boolean;
+  /** Whether a line opens like a kind of row that yields no event, and so need not be parsed. */
+  isBookkeeping(line: string): boolean;
   readHead(head: Head, row: Row, path: string): void;
   reader(setup: ReaderSetup): EventReader;
   /** A row's reading of the gauge. A compaction voids all earlier ones. */

@@ -18,9 +18,9 @@ const CHECKER =
   /^(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|phpstan|ctest|tox|nox|bats|tsc|vue-tsc|eslint|oxlint|mypy|pyright|flake8|pylint|rubocop|shellcheck|staticcheck|ninja|golangci-lint run|(?:ruff|ty|biome|svelte) check|prettier (?:--check|-c)|playwright test|node --test|cmake --build|(?:next|vite) (?:build|lint)|manage\.py test|(?:go|cargo|deno(?:@\S+)?|bun|dotnet|swift|zig|mix|flutter|dart|bazel|stack|cabal|rails|sbt) (?:test|nextest|build|vet|check|clippy|lint|compile|analyze)|(?:npm|pnpm|yarn|bun|deno(?:@\S+)?|mise|make|just|task|rake|turbo|nx|composer|mvnw?|gradlew?)(?: (?!(?:install|add|i|remove|view|info|ls|why)\b)\S+){0,4}? [\w:.-]{0,30}(?:test|lint|check|build|spec|verify|compile)[\w:.-]{0,30}|(?:mise run|make|just|npm run) ci|make(?=$| -j)|(?:(?:ba)?sh \S{0,100}?)?[\w-]{0,30}(?:test|check|lint)s?\.sh)(?=\s|\)|$)/;
 const REDIRECTION = /\s+(?:\d?>>?|&>)\s*(?:&\d|\S+)/g;
 const FAILURE =
-  /^.{0,200}?(?:\b[1-9]\d* (?:tests? |specs? |examples? )?(?:failed|failing|failures?|errors?)\b|\bFAIL(?:ED|URE)?\b|\berror(?: TS\d+|\[\w+\])?:|\bERROR task failed|npm (?:ERR!|error)|\*\*\* .{0,80}Error \d|# fail [1-9]|^not ok\b|^panic:|^[1-9]\d* issues:).*/m;
+  /(?:\b[1-9]\d{0,6} (?:tests? |specs? |examples? )?(?:failed|failing|failures?|errors?)\b|\bFAIL(?:ED|URE)?\b|\berror(?: TS\d+|\[\w+\])?:|\bERROR task failed|npm (?:ERR!|error)|\*\*\* .{0,80}Error \d|# fail [1-9]|^not ok\b|^panic:|^[1-9]\d* issues:)/m;
 const SUCCESS =
-  /\b[1-9]\d* (?:tests? )?(?:passed|passing)\b|^ok\s+\S|^PASS\b|^OK\b|test result: ok|\b0 (?:issues|errors|failures)\b|# fail 0|All (?:checks|tests) passed|BUILD SUCCESS|Success: no issues|[Cc]ompiled successfully/m;
+  /\b[1-9]\d{0,6} (?:tests? )?(?:passed|passing)\b|^ok\s+\S|^PASS\b|^OK\b|test result: ok|\b0 (?:issues|errors|failures)\b|# fail 0|All (?:checks|tests) passed|BUILD SUCCESS|Success: no issues|[Cc]ompiled successfully/m;
 
 /** A command that has ended, with its exit code if the host gave one. */
 export interface Run {
@@ -38,6 +38,11 @@ export function verdictWindow(output: string): string {
 function checkerOf(step: string): string | undefined {
   const bare = step.replace(LAUNCHER, "");
   return / --(?:help|version)\b/.test(bare) ? undefined : CHECKER.exec(bare)?.[0];
+}
+
+function failingLine(output: string): string | undefined {
+  const at = output.search(FAILURE);
+  return at === -1 ? undefined : output.slice(output.lastIndexOf("\n", at) + 1).split("\n", 1)[0];
 }
 
 /** Whether a filter may have shown only the passing part of a failed run. */
@@ -58,9 +63,9 @@ export function checkOf({ command, exitCode, output }: Run, step: number): Check
   const pipefail = command.includes("pipefail");
   const masked = steps.slice(first).some(({ then }) => then && then !== "&&" && !(then === "|" && pipefail));
 
-  const window = verdictWindow(output);
   const settled = !masked && exitCode !== null;
-  const failure = settled && exitCode === 0 ? undefined : FAILURE.exec(window)?.[0];
+  const window = settled && exitCode === 0 ? "" : verdictWindow(output);
+  const failure = failingLine(window);
   const partial = steps.slice(first).some(({ text }) => mayHideFailure(text, output));
   const status = settled
     ? exitCode === 0 ? "passed" : "failed"
@@ -79,7 +84,7 @@ export function checkOf({ command, exitCode, output }: Run, step: number): Check
     core,
     step,
   };
-  const evidence = failure ?? (status === "failed" ? scrub(window).trimEnd().split("\n").at(-1) : undefined);
+  const evidence = failure ?? (status === "failed" ? window.trimEnd().split("\n").at(-1) : undefined);
   if (evidence) check.evidence = clipEnd(oneLine(scrub(evidence)), 160);
   return check;
 }

@@ -13,6 +13,8 @@ const LONGEST_REPLY = 3000;
 const LONGEST_PLAN = 6000;
 const MOST_DENIED = 8;
 const WORKTREE = /^.*\/(?:\.codex\/worktrees\/[^/]+|\.claude\/worktrees|\.worktrees)\/[^/]+/;
+/** Events that read the latest reply, or add to what waits after it. */
+const AFTER_REPLY = new Set<Event["kind"]>(["request", "question", "question_closed", "denied", "plan"]);
 const PLAN = "the plan ";
 
 /** The handoff of a session in which nothing has happened yet. */
@@ -51,6 +53,8 @@ export function emptyHandoff(session: Pick<Handoff, "host" | "session_id" | "tra
 export class Recorder {
   #files?: Map<string, TouchedFile>;
   #agentFiles?: Set<string>;
+  /** The newest reply, still raw: most are replaced by the next before anyone needs them. */
+  #latest?: { text: string; final: boolean };
 
   constructor(
     readonly handoff: Handoff,
@@ -60,6 +64,7 @@ export class Recorder {
   /** Applies the next event. */
   apply(event: Event): void {
     const { handoff } = this;
+    if (AFTER_REPLY.has(event.kind)) this.settle();
     switch (event.kind) {
       case "place":
         this.#move(event);
@@ -78,7 +83,7 @@ export class Recorder {
         this.#call(event.tool);
         break;
       case "file":
-        this.#touch(scrubWithin(event.path, 4096), event.action);
+        this.#touch(event.path, event.action);
         break;
       case "agent_file":
         this.addAgentFile(event.path, ++handoff.steps);
@@ -163,17 +168,29 @@ export class Recorder {
     if (handoff.waiting.length > 0) handoff.waiting = handoff.waiting.filter((entry) => entry.kind !== kind);
   }
 
+  /** Brings the handoff fully up to date. Call it before the handoff is read. */
+  settle(): void {
+    const { handoff } = this;
+    if (!this.#latest) return;
+    handoff.turn.reply = scrubWithin(this.#latest.text, LONGEST_REPLY).trim();
+    const question = this.#latest.final ? closingQuestion(handoff.turn.reply) : undefined;
+    if (question) handoff.waiting.push({ kind: "question", text: question });
+    this.#latest = undefined;
+  }
+
   #reply(text: string, final: boolean): void {
     const { handoff, handoff: { turn } } = this;
     const notes = notesOf(text);
+    this.#dropQuestions();
     // A draft talks about the session: it is no answer to come back to.
     if (notes) handoff.notes = notes;
-    else turn.reply = scrubWithin(text, LONGEST_REPLY).trim();
+    else this.#latest = { text, final };
+    if (final) turn.state = turn.state === "working" || turn.state === "replied" ? "replied" : "ended";
+  }
+
+  #dropQuestions(): void {
+    if (this.#latest) this.#latest.final = false;
     this.#stopWaiting("question");
-    if (!final) return;
-    turn.state = turn.state === "working" || turn.state === "replied" ? "replied" : "ended";
-    const question = notes ? undefined : closingQuestion(turn.reply);
-    if (question) handoff.waiting.push({ kind: "question", text: question });
   }
 
   #changeTurn(change: "ended" | "interrupted" | "woken"): void {
@@ -185,18 +202,20 @@ export class Recorder {
 
   #call(tool: string): void {
     const { turn, tools } = this.handoff;
-    if (turn.state === "replied" || turn.state === "ended") this.#stopWaiting("question");
+    if (turn.state === "replied" || turn.state === "ended") this.#dropQuestions();
     turn.state = turn.state === "working" || turn.state === "replied" ? "working" : "resumed";
     const used = tools.find(({ name }) => name === tool);
     if (used) used.calls++;
     else if (tools.length < 500) tools.push({ name: scrubWithin(tool, 200), calls: 1 });
   }
 
-  #touch(path: string, action: TouchedFile["action"]): void {
+  #touch(rawPath: string, action: TouchedFile["action"]): void {
     const { handoff } = this;
     const step = ++handoff.steps;
     if (action !== "read") outdatePasses(handoff.checks, step);
     this.#files ??= new Map(handoff.files.map((file) => [file.path, file]));
+    // A path that is on record has been scrubbed already.
+    const path = this.#files.has(rawPath) ? rawPath : scrubWithin(rawPath, 4096);
     const file = this.#files.get(path);
     if (!file) {
       const added = { path, action, step };

@@ -10,7 +10,7 @@ export interface Memo {
   delegates: { id: string; key: string; step?: number }[];
 }
 
-const REMEMBERED = 100;
+const REMEMBERED = 50;
 const MOST_BACKGROUND = 20;
 
 function remember<T>(list: T[], element: T): void {

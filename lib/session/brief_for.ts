@@ -1,5 +1,5 @@
 import process from "node:process";
-import { type Brief, composeBrief } from "../brief/brief.ts";
+import { type Brief, type BriefOptions, composeBrief } from "../brief/brief.ts";
 import type { Settings } from "../model/settings.ts";
 import { BYTES_PER_TOKEN } from "../text/measure.ts";
 import { shellWord } from "../text/plain.ts";
@@ -23,7 +23,7 @@ export function recallCommand({ id }: Session): string {
 /** A session's brief, within its host's cap and the configured share of the context. */
 export function briefAt(
   session: Session,
-  { reading, settings, held, point }: BriefSource & { point: number },
+  { reading, settings, held, point, cache }: BriefSource & Pick<BriefOptions, "cache"> & { point: number },
 ): Brief {
   return composeBrief(reading.handoff, {
     ...session.host.delivery,
@@ -31,6 +31,7 @@ export function briefAt(
     bytes: Math.floor(point * settings.brief_percent / 100) * BYTES_PER_TOKEN,
     recall: recallCommand(session),
     held,
+    cache,
     unread: reading.unread,
     missingBase: reading.cursor?.missingBase,
   });

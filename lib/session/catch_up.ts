@@ -29,7 +29,11 @@ export interface Reading {
   unread: number;
 }
 
-type CatchUp = Pick<ReplayOptions, "deadline" | "until"> & { settings: Settings };
+type CatchUp = Pick<ReplayOptions, "deadline" | "until"> & {
+  settings: Settings;
+  /** The caller will not look at the requests, so the stored ones need not be parsed. */
+  lean?: boolean;
+};
 
 const SEAL_BYTES = 256;
 const LATEST_BYTES = 16 * 1024 * 1024;
@@ -73,7 +77,7 @@ function unreadOf({ cursor, done }: Progress & { done: boolean }, stat: Stats): 
 
 /** What is stored of a session whose transcript is gone. */
 function leftOver({ key, path, cached }: Session): Reading {
-  const stored = cached ? loadProgress(key, storedSession(key)?.folder) : undefined;
+  const stored = cached ? loadProgress(key, { folder: storedSession(key)?.folder }) : undefined;
   if (!stored) throw new Failure(`the transcript '${path}' is gone (try: prep-compact sessions)`);
   return { ...stored, unread: 0 };
 }
@@ -83,14 +87,17 @@ async function readAfresh(session: Session, options: ReplayOptions): Promise<Pro
 }
 
 /** Brings the stored handoff up to date. Without user quotes, what it returns lacks them too. */
-export async function refresh(session: Session, { settings, deadline, until }: CatchUp): Promise<Reading> {
+export async function refresh(
+  session: Session,
+  { settings, deadline, until, lean }: CatchUp,
+): Promise<Reading> {
   const stat = transcriptStat(session);
   if (!stat) return leftOver(session);
   const quotes = settings.user_quotes;
   const options = { deadline, until, quotes };
   let start = -1;
   const resume = async (): Promise<Progress & { done: boolean } | undefined> => {
-    const stored = session.cached ? loadProgress(session.key) : undefined;
+    const stored = session.cached ? loadProgress(session.key, { lean }) : undefined;
     if (!stored || stored.cursor.quotes !== quotes || !continues(session, stored, stat)) return undefined;
     if (stored.cursor.offset > (until ?? Infinity)) return undefined;
     const offset = stored.cursor.offset;

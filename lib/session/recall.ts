@@ -26,7 +26,7 @@ async function scan(session: Session, { settings, wanted, onEntry }: Scan): Prom
   if (!statOf(session.path)) {
     throw new Failure(`the transcript '${session.path}' is gone, and recall reads it`);
   }
-  const { bases, dead } = (await refresh(session, { settings })).cursor;
+  const { bases, dead } = (await refresh(session, { settings, lean: true })).cursor;
   const isDead = rangeTest(dead);
   await readChain({ path: session.path, bases }, {
     wanted,

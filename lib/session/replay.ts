@@ -17,7 +17,7 @@ export interface ReplayOptions {
   /** Whether the reader's saved state may hold the user's words. */
   quotes?: boolean;
   /** Sees each event before it is applied. After a rewind the events start again, with a new handoff. */
-  watch?(event: Event, at: { handoff: Handoff; offset: number }): void;
+  watch?(event: Event, handoff: Handoff): void;
 }
 
 /** The progress of a session of which nothing has been read. */
@@ -71,18 +71,23 @@ export async function fold(session: Session, progress: Progress, options: Replay
     }
     // An agent that ended in a rewound branch has ended all the same.
     if (isDead(offset) && event.kind !== "work_ended") return;
-    watch?.(event, { handoff, offset });
-    if (event.kind === "compaction") cursor.windows.push({ start: event.from, end: offset });
+    if (event.kind === "compaction") {
+      recorder.settle();
+      cursor.windows.push({ start: event.from, end: offset });
+    }
+    watch?.(event, handoff);
     recorder.apply(event);
   };
   const reader = session.host.reader({ emit, ledger, saved: cursor.reader });
   const read = await readChain({ path: session.path, bases: cursor.bases }, {
     start: cursor.offset,
     end: until,
+    wanted: (line) => !(session.host.isBookkeeping(line) && line.endsWith("}")),
     onRow: (row, at) => reader.read(row, offset = at),
     onBroken: () => void handoff.skipped_lines++,
     shouldStop: () => Date.now() > deadline,
   });
+  recorder.settle();
   cursor.offset = read.offset;
   cursor.reader = reader.save({ quotes });
   cursor.memo = recorder.memo;

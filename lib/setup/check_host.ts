@@ -14,6 +14,9 @@ import type { Finding } from "./finding.ts";
 import { isWired, parseHooksFile, registrations } from "./registrations.ts";
 import { wiringOf } from "./wiring.ts";
 
+/** The finding for a host that has none of our hooks. */
+export const NOT_INSTALLED = "no hooks are installed";
+
 /** What a provider will replace on each host. */
 export const REACH = {
   claude: "the provider replaces every compaction: manual, automatic and mid-turn",
@@ -53,7 +56,7 @@ export async function checkHost(host: Host, settings: Settings): Promise<Finding
   const plugin = await hasPlugin(host, hostSettings);
   const binaries = [...new Set(ours.map(({ binary }) => binary))];
   const [binary] = binaries;
-  if (!binary && !plugin) return note("error", "no hooks are installed", install);
+  if (!binary && !plugin) return note("error", NOT_INSTALLED, install);
   for (const dead of binaries.filter((path) => !findProgram(path))) {
     note("error", `hooks point at ${dead}, which cannot run`, install);
   }

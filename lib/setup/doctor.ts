@@ -11,7 +11,7 @@ import { statOf } from "../sys/files.ts";
 import { findProgram } from "../sys/programs.ts";
 import { ageOf } from "../text/measure.ts";
 import { checkFormat } from "./check_format.ts";
-import { checkHost } from "./check_host.ts";
+import { checkHost, NOT_INSTALLED } from "./check_host.ts";
 import type { Finding } from "./finding.ts";
 
 const RECENT_MS = 7 * 86_400_000;
@@ -91,5 +91,8 @@ export async function diagnose(): Promise<Finding[]> {
     });
   }
   for (const host of hosts) findings.push(...await checkHost(host, settings), ...await checkFormat(host));
+  // Leaving one of two hosts out may be the user's choice.
+  const bare = findings.filter(({ message }) => message === NOT_INSTALLED);
+  if (bare.length < hosts.length) { for (const finding of bare) finding.level = "warning"; }
   return findings;
 }

@@ -1,15 +1,19 @@
 import { closeSync, constants, openSync, writeSync } from "node:fs";
 import type { Handoff } from "../model/handoff.ts";
-import { asRow, asText, parseRow, type Row } from "../model/json.ts";
+import { asList, asNumber, asRow, asText, parseRow, type Row } from "../model/json.ts";
 import { Ledger } from "../record/ledger.ts";
 import { emptyHandoff } from "../record/recorder.ts";
 import type { Memo } from "../record/work.ts";
 import { type ByteRange, bytesAt } from "../sys/chunks.ts";
-import { inFolder, readText, statOf, writeAtomic } from "../sys/files.ts";
+import { inFolder, readBytes, statOf, writeAtomic } from "../sys/files.ts";
 import { allFolders, handoffPath, ledgerPath } from "./paths.ts";
 
 /** Raised whenever the fold changes what it makes of a transcript, so that older caches are read again. */
 const FOLD_VERSION = 1;
+
+// The requests, most of a long session's handoff, stand last and on a line of their own.
+const OPEN_REQUESTS = ',\n"requests":[';
+const CLOSE = "]}\n";
 
 /** Where the reading of a transcript stands. Offsets run through its whole chain of files. */
 export interface Cursor {
@@ -39,6 +43,8 @@ export interface Progress {
   handoff: Handoff;
   cursor: Cursor;
   ledger: Ledger;
+  /** The requests that were on disk, as they stand there. They never change, so they are not encoded again. */
+  stored?: { count: number; bytes: Uint8Array };
 }
 
 /** Whether each key has the type that it has in a blank. The full schema would cost a hook a millisecond. */
@@ -59,19 +65,33 @@ export function freshCursor(known: Partial<Cursor> = {}): Cursor {
   return { offset: 0, bases: [], dead: [], rewound: [], windows: [], ledger: 0, quotes: true, ...known };
 }
 
-/** A session's cached progress. Anything unreadable counts as absent: the transcript has it all. */
-export function loadProgress(key: string, folder?: string): Progress | undefined {
-  const { cursor: saved, fold, ...rest } = parseRow(readText(handoffPath(key, folder)) ?? "{}") ?? {};
+/**
+ * A session's cached progress. Anything unreadable counts as absent: the transcript has it all. With
+ * `lean`, the stored requests are left as holes in the list, for a caller that will not look at them.
+ */
+export function loadProgress(
+  key: string,
+  { folder, lean }: { folder?: string; lean?: boolean } = {},
+): Progress | undefined {
+  const file = readBytes(handoffPath(key, folder));
+  const split = file?.indexOf(OPEN_REQUESTS) ?? -1;
+  if (!file || split === -1 || file.toString("utf8", file.length - CLOSE.length) !== CLOSE) return undefined;
+  const bytes = file.subarray(split + OPEN_REQUESTS.length, -CLOSE.length);
+  const { cursor: saved, fold, request_count, ...rest } =
+    parseRow(lean ? `${file.toString("utf8", 0, split)}}` : file.toString("utf8")) ?? {};
+  const count = asNumber(request_count);
+  const handoff: Row = lean ? { ...rest, requests: new Array(count) } : rest;
   const blank = emptyHandoff({ host: "claude", session_id: "", transcript_path: "" });
-  if (fold !== FOLD_VERSION || !isShapedLike(rest, blank) || !isShapedLike(asRow(saved), freshCursor())) {
+  if (fold !== FOLD_VERSION || !isShapedLike(handoff, blank) || !isShapedLike(asRow(saved), freshCursor())) {
     return;
   }
+  if (asList(handoff.requests).length !== count) return;
   const cursor = saved as Cursor;
   const load = (): Float64Array => {
     const bytes = cursor.ledger ? bytesAt(ledgerPath(key), { start: 0, end: cursor.ledger * 8 }) : [];
     return new Float64Array(new Uint8Array(bytes).buffer);
   };
-  return { handoff: rest as Handoff, cursor, ledger: new Ledger(load) };
+  return { handoff: handoff as Handoff, cursor, ledger: new Ledger(load), stored: { count, bytes } };
 }
 
 /** Whether the ledger that a cursor counts on is still there. */
@@ -95,7 +115,7 @@ export function storedSession(key: string): { host: string; path: string; folder
  * Stores progress. The ledger's content follows from the transcript alone, so hooks that race write
  * the same bytes to the same place, and the handoff, renamed last, says how much of it counts.
  */
-export function saveProgress(key: string, { handoff, cursor, ledger }: Progress): void {
+export function saveProgress(key: string, { handoff, cursor, ledger, stored }: Progress): void {
   if (ledger.added.length > 0) {
     const path = ledgerPath(key);
     const file = inFolder(path, () => openSync(path, constants.O_WRONLY | constants.O_CREAT, 0o600));
@@ -109,5 +129,18 @@ export function saveProgress(key: string, { handoff, cursor, ledger }: Progress)
     }
   }
   const saved = { ...cursor, ledger: cursor.ledger + ledger.added.length };
-  writeAtomic(handoffPath(key), `${JSON.stringify({ ...handoff, fold: FOLD_VERSION, cursor: saved })}\n`);
+  const { requests, ...rest } = handoff;
+  const opening = JSON.stringify({
+    ...rest,
+    fold: FOLD_VERSION,
+    cursor: saved,
+    request_count: requests.length,
+  });
+  const added = JSON.stringify(requests.slice(stored?.count ?? 0)).slice(1, -1);
+  const comma = added && stored?.count ? "," : "";
+  writeAtomic(handoffPath(key), [
+    opening.slice(0, -1) + OPEN_REQUESTS,
+    stored?.bytes ?? "",
+    comma + added + CLOSE,
+  ]);
 }

@@ -1,7 +1,10 @@
+import type { Buffer } from "node:buffer";
 import {
   chmodSync,
+  closeSync,
   type Dirent,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -30,9 +33,14 @@ export function statOf(path: string): Stats | undefined {
   return unlessAbsent(() => statSync(path, { throwIfNoEntry: false }));
 }
 
-/** A regular file's text, or undefined. A pipe in its place would block a hook, so it counts as absent. */
+/** A regular file's content, or undefined. A pipe in its place would block a hook, so it counts as absent. */
+export function readBytes(path: string): Buffer | undefined {
+  return statOf(path)?.isFile() ? unlessAbsent(() => readFileSync(path)) : undefined;
+}
+
+/** Like `readBytes`, as text. */
 export function readText(path: string): string | undefined {
-  return statOf(path)?.isFile() ? unlessAbsent(() => readFileSync(path, "utf8")) : undefined;
+  return readBytes(path)?.toString("utf8");
 }
 
 /** A folder's entries; none if it is absent. */
@@ -52,10 +60,15 @@ export function inFolder<T>(path: string, write: () => T): T {
 }
 
 /** Replaces a file with one rename, so that a reader or a crash never meets half of it. */
-export function writeAtomic(path: string, data: string | Uint8Array, mode?: number): void {
+export function writeAtomic(path: string, data: string | (string | Uint8Array)[], mode?: number): void {
   const temporary = `${path}.${process.pid}.tmp`;
   try {
-    inFolder(path, () => writeFileSync(temporary, data, { mode: 0o600 }));
+    const file = inFolder(path, () => openSync(temporary, "w", 0o600));
+    try {
+      for (const piece of [data].flat()) writeFileSync(file, piece);
+    } finally {
+      closeSync(file);
+    }
     if (mode !== undefined) chmodSync(temporary, mode);
     renameSync(temporary, path);
   } catch (error) {

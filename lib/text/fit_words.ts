@@ -1,11 +1,12 @@
 import { clipMiddle } from "./clip.ts";
 import { sum } from "./measure.ts";
-import { amendmentsOf, type Ranked, type Ranking, rankWords } from "./rank_words.ts";
+import { amendmentsOf, type RankCache, type Ranked, type Ranking, rankWords } from "./rank_words.ts";
 
 /** Fits the messages into some room. A message with nothing left comes back empty. */
 export type Fit = (room: number) => string[];
 
 const GAP = "[…] ";
+const WITHIN_SHARE = 4;
 const INDENT = 2;
 const CLIPPED_PASTE = 400;
 
@@ -21,13 +22,16 @@ function sizeOf(text: string): number {
  * order, spread over all messages; pastes and bare acknowledgements go first; and a rule never stays
  * without its later reversal. `overheads` is what each message costs besides its text.
  */
-export function fitWords(messages: readonly string[], overheads: readonly number[] = []): Fit {
+export function fitWords(
+  messages: readonly string[],
+  { overheads = [], cache }: { overheads?: readonly number[]; cache?: RankCache } = {},
+): Fit {
   const whole = sum(messages, sizeOf) + sum(overheads, (size) => size);
   let ranking: Ranking | undefined;
   return (room) => {
     if (whole <= room) return [...messages];
-    ranking ??= rankWords(messages);
-    return render(ranking.passages, choose(ranking, { room, overheads }), messages.length);
+    ranking ??= rankWords(messages, cache);
+    return render(ranking.passages, choose(ranking, { room, overheads, messages }), messages.length);
   };
 }
 
@@ -35,18 +39,30 @@ function shown({ text, pasted }: Ranked): string {
   return pasted ? clipMiddle(text, CLIPPED_PASTE) : text;
 }
 
-function choose(ranking: Ranking, limits: { room: number; overheads: readonly number[] }): Set<Ranked> {
+function choose(
+  ranking: Ranking,
+  limits: { room: number; overheads: readonly number[]; messages: readonly string[] },
+): Set<Ranked> {
   const chosen = new Set<Ranked>();
   const opened = new Set<number>();
+  // Keeping a passage splits a gap in two, unless a neighbour is kept: then it closes one, or changes nothing.
+  const gapsAdded = ({ order, message }: Ranked): number =>
+    1 -
+    sum([ranking.passages[order - 1], ranking.passages[order + 1]], (next) =>
+      next?.message !== message || chosen.has(next) ? 1 : 0);
   const costOf = (passage: Ranked): number =>
-    sizeOf(shown(passage)) + GAP.length +
+    sizeOf(shown(passage)) + gapsAdded(passage) * GAP.length +
     (opened.has(passage.message) ? 0 : (limits.overheads[passage.message] ?? 0) + GAP.length);
   let room = limits.room;
   let lostReversal = -1;
 
-  const byScore = ranking.passages.filter(({ score }) => score > -Infinity).sort((a, b) =>
-    b.score - a.score || b.order - a.order
+  // The room is spread: a message within its equal share comes before the ordinary sentences of longer ones.
+  const share = room / limits.messages.length;
+  const priorities = ranking.passages.map(({ score, message, pasted }) =>
+    score + (!pasted && limits.messages[message]!.length <= share ? WITHIN_SHARE : 0)
   );
+  const byScore = ranking.passages.filter(({ score }) => score > -Infinity)
+    .sort((a, b) => priorities[b.order]! - priorities[a.order]! || b.order - a.order);
   for (const passage of byScore) {
     if (chosen.has(passage) || passage.order < lostReversal) continue;
     const group = new Set([passage]);

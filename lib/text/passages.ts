@@ -14,12 +14,14 @@ const FENCE = /^ {0,8}(?:```|~~~)/;
 const MACHINE_START =
   /^\s{0,80}(?:\[?\d{2,4}[-:/]\d\d[-:/]\d\d|\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS(?:ED)?)\b|at \S+(?: \(|:\d)|File "|Traceback |npm (?:ERR|WARN|warn|error)|(?:error|warning|fatal|note)(?:\[\w+\])?: |\w*(?:Error|Exception): |@@ |diff --git|[+-]{3} |\$ |\/\/|\/\*|#include|\d+\s*[|→]|[\w./-]+:\d+[:( ]|[✓✔✗✘×●] |E {3}|"[\w$@./-]{1,60}": |"""|(?:import|export|const|let|var|def|fn|func|class|return|from) [\w{*(].{0,200}[=({:;'"])/;
 const MACHINE_END = /(?:[{}]|[)\]'"\w][;]|[([]|=>|[)\]}"],)\s{0,8}$/;
+const PLAIN_PROSE = /^[A-Za-z ,.:!?'-]*\n?$/;
 const WORDS = /(?:^|\s)[("'“]?\p{L}[\p{L}\p{M}'’-]{0,30}[.,:;!?)"”]{0,2}(?=\s|$)/gu;
 const UNSPACED = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;
 
 /** Whether a line reads as a program's output or as code, rather than as a person's writing. */
 export function looksPasted(line: string): boolean {
   if (MACHINE_START.test(line)) return true;
+  if (PLAIN_PROSE.test(line)) return false;
   const outsideCode = line.replace(/`[^`]{0,200}`/g, "code").trim();
   if (UNSPACED.test(outsideCode)) return MACHINE_END.test(outsideCode);
   const words = outsideCode.match(WORDS) ?? [];

@@ -26,34 +26,42 @@ const SHORT_PASTE = 200;
 const STEM = 6;
 const MOST_REPEATS = 3;
 
+type Read = Pick<Ranked, "text" | "pasted" | "reversal" | "rule" | "terms">;
+
+/** What has been worked out about each message, for a caller that ranks the same ones again and again. */
+export type RankCache = Map<string, Read[]>;
+
+function read(message: string): Read[] {
+  return passagesOf(message).map(({ text, pasted }) => {
+    if (pasted) return { text, pasted, reversal: false, rule: 0, terms: [] };
+    const words = termsOf(text);
+    const terms: string[] = [];
+    for (const word of words) {
+      // Numbers make the lines of a log look unlike each other.
+      const term = word.charCodeAt(0) <= 57 ? "0" : word.slice(0, STEM);
+      if (!terms.includes(term)) terms.push(term);
+    }
+    return { text, pasted, reversal: takesBack(text), rule: ruleWeight(text, words), terms };
+  });
+}
+
 /** Scores each sentence and paste of some messages by what the agent would lose without it. */
-export function rankWords(messages: readonly string[]): Ranking {
+export function rankWords(messages: readonly string[], cache: RankCache = new Map()): Ranking {
   const passages: Ranked[] = [];
   const holders = new Map<string, Ranked[]>();
 
   for (const [message, text] of messages.entries()) {
     const first = passages.length;
-    for (const passage of passagesOf(text)) {
-      const words = passage.pasted ? [] : termsOf(passage.text);
-      const ranked: Ranked = {
-        text: passage.text,
-        pasted: passage.pasted,
-        order: passages.length,
-        message,
-        // The room is spread: a short message stays whole before a long one gets more.
-        score: message / messages.length / 2 - Math.log2(1 + text.length / 1500),
-        reversal: !passage.pasted && takesBack(passage.text),
-        rule: passage.pasted ? 0 : ruleWeight(passage.text, words),
-        terms: [],
-      };
-      for (const word of words) {
-        // Numbers make the lines of a log look unlike each other.
-        const term = word.charCodeAt(0) <= 57 ? "0" : word.slice(0, STEM);
+    const known = cache.get(text) ?? read(text);
+    cache.set(text, known);
+    // Newer words and shorter messages weigh a little more.
+    const score = message / messages.length / 2 - Math.log2(1 + text.length / 1500);
+    for (const { text, pasted, reversal, rule, terms } of known) {
+      const ranked: Ranked = { text, pasted, reversal, rule, terms, order: passages.length, message, score };
+      for (const term of terms) {
         const list = holders.get(term);
-        if (list?.at(-1) === ranked) continue;
         if (list) list.push(ranked);
         else holders.set(term, [ranked]);
-        ranked.terms.push(term);
       }
       passages.push(ranked);
     }
@@ -79,7 +87,7 @@ function worth(passage: Ranked, ranking: Ranking): number {
   if (/^(?:un)?pin:/i.test(passage.text)) return 30;
   if (passage.reversal) return 20;
   const question = /[?？]\s*$/.test(passage.text.slice(-4)) ? 1 : 0;
-  return passage.rule + 8 * novelty(passage, ranking) - question - passage.text.length / 50;
+  return passage.rule + 8 * novelty(passage, ranking) - question - Math.min(3, passage.text.length / 50);
 }
 
 /** From 0 for words that are everywhere, as in boilerplate, to 1 for words found nowhere else. */

@@ -19,7 +19,9 @@ const HEADER =
 const ASSIGNMENT =
   /((?:(pass(?:word|wd|phrase))|secret|token|(?:api|access|account|private|secret)[_ -]?key)(?:_[a-z]{1,12})?\\?["']?(?: {0,4}[:=] {0,4}| is )(?:\\?["'])?)([^\s"'`\\,;&()<>[\]{}]{6,})(?![(\w])/gi;
 
-const SUSPECT = /PRIVATE KEY|:\/\/|authorization|bearer|pass[wp]|secret|token|key/i;
+// Most texts hold none of these, and they are far cheaper to look for than the patterns.
+const LONG_WORD = /[\w-]{15}/;
+const NAMED = /(?:ss(?:word|wd|phrase)|secret|token|key)(?:_[a-z]{1,12})?\\?["']?(?: {0,4}[:=]| is )/i;
 
 /** Code assigns to such names all the time, so the value must look like a secret too. */
 function redactAssigned(whole: string, name: string, password: string | undefined, value: string): string {
@@ -33,10 +35,11 @@ function redactAssigned(whole: string, name: string, password: string | undefine
 
 /** The text with keys, tokens, private keys and passwords replaced by a mark. */
 export function redact(text: string): string {
-  const rest = text.replace(TOKEN, MARK);
-  if (!SUSPECT.test(rest)) return rest;
-  return rest.replace(PRIVATE_KEY, MARK).replace(URL_PASSWORD, `$1${MARK}`).replace(HEADER, `$1${MARK}`)
-    .replace(ASSIGNMENT, redactAssigned);
+  let rest = LONG_WORD.test(text) ? text.replace(TOKEN, MARK) : text;
+  if (rest.includes("PRIVATE KEY")) rest = rest.replace(PRIVATE_KEY, MARK);
+  if (rest.includes("://")) rest = rest.replace(URL_PASSWORD, `$1${MARK}`);
+  if (/earer |ization/i.test(rest)) rest = rest.replace(HEADER, `$1${MARK}`);
+  return NAMED.test(rest) ? rest.replace(ASSIGNMENT, redactAssigned) : rest;
 }
 
 /** Transcript text made fit to store or show: plain and redacted. */

@@ -23,7 +23,7 @@ const STALE = "stale claims: finished, yet listed as open";
 async function nextEdits(session: Session): Promise<Set<string>[]> {
   const windows: { calls: number; paths: Set<string> }[] = [];
   await replay(session, freshProgress(session, await chainOf(session.host, session.path)), {
-    watch(event, { handoff }) {
+    watch(event, handoff) {
       windows.length = handoff.compactions.length;
       if (event.kind === "compaction") windows.push({ calls: 0, paths: new Set() });
       for (const window of windows) {

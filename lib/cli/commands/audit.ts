@@ -20,9 +20,10 @@ async function auditsOf(
   { ownOnly = false } = {},
 ): Promise<SessionAudit[]> {
   const audits: SessionAudit[] = [];
+  const normals = new Map<string, string>();
   for await (const evidence of compactionsOf(session, settings)) {
     if (!(ownOnly && evidence.inherited)) {
-      audits.push({ session_id: session.id, host: session.host.name, ...auditOne(evidence) });
+      audits.push({ session_id: session.id, host: session.host.name, ...auditOne(evidence, normals) });
     }
   }
   return audits;

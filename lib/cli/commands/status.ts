@@ -60,7 +60,7 @@ async function statusLine(options: ReportOptions): Promise<void> {
   const { settings } = await loadSettings({ remember: session.cached });
   // A new session has a status line before it has a transcript.
   const reading = statOf(session.path) &&
-    await refresh(session, { settings, deadline: Date.now() + LINE_PATIENCE_MS });
+    await refresh(session, { settings, deadline: Date.now() + LINE_PATIENCE_MS, lean: true });
   const handoff = reading && reading.unread === 0
     ? reading.handoff
     : emptyHandoff({ host: session.host.name, session_id: session.id, transcript_path: session.path });

@@ -27,7 +27,9 @@ function clip(line: Line, length: number): string {
  */
 export function shorten(lines: readonly Line[]): (room: number) => Line[] {
   const spoken = lines.filter(({ label }) => label === "User");
-  const fit = fitWords(spoken.map(({ text }) => text), spoken.map((line) => sizeOf({ ...line, text: "" })));
+  const fit = fitWords(spoken.map(({ text }) => text), {
+    overheads: spoken.map((line) => sizeOf({ ...line, text: "" })),
+  });
   return (room) => {
     const words = fit(Math.floor(room * USER_SHARE));
     const fitted = new Map(spoken.map((line, index) => [line, words[index] ?? ""]));

@@ -6,6 +6,7 @@ import { compactionPoint, gaugeOf, isModelOutput } from "./gauge.ts";
 import { ClaudeHistory, entriesOf } from "./history.ts";
 import { ClaudeReader } from "./reader.ts";
 
+const BOOKKEEPING = /^\{"type":"(?:api-request|file-history-|call-started|last-prompt|tools-used)/;
 const UUID_NAME = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl/;
 
 /** Claude Code. */
@@ -26,6 +27,7 @@ export const claude: Host = {
     typeof row.type === "string" &&
     (typeof row.sessionId === "string" ||
       (row.type === "user" || row.type === "assistant") && "message" in row),
+  isBookkeeping: (line) => BOOKKEEPING.test(line),
   readHead(head, row, path) {
     // A fork's first rows carry its parent's id, so the file's name comes first.
     head.id = UUID_NAME.exec(basename(path))?.[1] ?? (asText(row.sessionId) || undefined);

@@ -6,6 +6,8 @@ import { CodexHistory, entriesOf } from "./history.ts";
 import { CodexReader } from "./reader.ts";
 import { continuationIn, gaugeOf, isModelOutput } from "./rows.ts";
 
+const BOOKKEEPING =
+  /^\{"timestamp":"[^"]{0,40}",(?:"ordinal":\d+,)?"type":"(?:token_usage_record"|world_state"|\w+","payload":\{"type":"(?:agent_)?reasoning")/;
 const ROW_TYPES = ["session_meta", "response_item", "event_msg", "turn_context", "compacted"];
 
 /** Codex. */
@@ -25,6 +27,7 @@ export const codex: Host = {
   },
   home: codexHome,
   recognises: (row) => ROW_TYPES.includes(asText(row.type)) && isRow(row.payload),
+  isBookkeeping: (line) => BOOKKEEPING.test(line),
   readHead(head, row) {
     const payload = asRow(row.payload);
     if (row.type === "session_meta" && !head.id) {

@@ -230,7 +230,7 @@ export class CodexReader implements EventReader {
       setBounded(this.#calls, [call.id, call]);
       this.#emit({ kind: "call", tool: call.name });
       for (const text of Object.values(call.questions ?? {})) this.#emit({ kind: "question", text });
-    } else if (type.endsWith("_call_output")) this.#output(asText(item.call_id), contentText(item.output));
+    } else if (type.endsWith("_call_output")) this.#output(asText(item.call_id), item.output);
   }
 
   #message(message: Row): void {
@@ -250,10 +250,12 @@ export class CodexReader implements EventReader {
     }
   }
 
-  #output(id: string, text: string): void {
+  #output(id: string, output: unknown): void {
     const own = this.#calls.get(id);
     if (!own) return;
     this.#calls.delete(id);
+    if (own.reported && !own.plan && !own.target) return;
+    const text = contentText(output);
     // `write_stdin` and `wait` return the rest of a command that was still running.
     const key = `running:${own.target}`;
     const call = this.#calls.get(key) ?? own;
