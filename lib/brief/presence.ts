@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import type { Request } from "../model/handoff.ts";
 import { head } from "../text/clip.ts";
 import { wordsOf } from "./view.ts";
@@ -13,12 +14,15 @@ function normal(text: string): string {
 /** Prepares a text for asking whether others stand in it word for word, and not as part of a longer word. */
 export function finderIn(text: string, normals = new Map<string, string>()): (sought: string) => boolean {
   const haystack = normal(text);
+  const bytes = Buffer.from(haystack);
   const joins = (inner: string, outer: string): boolean =>
     WORD_CHARACTER.test(inner) && WORD_CHARACTER.test(outer);
   return (sought) => {
     const needle = normals.get(sought) ?? normal(sought);
     normals.set(sought, needle);
     if (!needle) return true;
+    // Most of what is sought is absent, and bytes are searched many times faster than text.
+    if (!bytes.includes(needle)) return false;
     for (let at = haystack.indexOf(needle); at !== -1; at = haystack.indexOf(needle, at + 1)) {
       const before = joins(needle.charAt(0), haystack.charAt(at - 1));
       if (!before && !joins(needle.slice(-1), haystack.charAt(at + needle.length))) return true;

@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { HOSTS } from "../hosts/hosts.ts";
-import { entriesOf } from "../sys/files.ts";
+import { entriesOf, statOf } from "../sys/files.ts";
 import { folderFrom, inHome } from "../sys/folders.ts";
 
 const NAME = "prep-compact";
@@ -17,9 +17,10 @@ export function pluginFolder(): string | undefined {
   return folder && basename(folder).includes(NAME) ? folder : undefined;
 }
 
-/** Where this process keeps handoffs. */
+/** Where this process keeps handoffs. If `install` has wired the plugin's host too, both routes share one record. */
 export function handoffFolder(): string {
-  return folderFrom("PREP_COMPACT_DATA") ?? pluginFolder() ?? stateFolder();
+  const plugin = folderFrom("PREP_COMPACT_DATA") ? undefined : pluginFolder();
+  return plugin && !statOf(join(plugin, "../../../skills", NAME, "SKILL.md")) ? plugin : stateFolder();
 }
 
 /** Every folder that may hold something of ours. A shell does not see the plugin's variable. */
