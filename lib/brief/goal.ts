@@ -11,7 +11,7 @@ const GOAL_LENGTH = 280;
 const LOOK_BACK = 12;
 const MOST_ASKS = 100;
 const ASKS_FOR =
-  /\b(?:please|can (?:you|yu|we)|could (?:you|we)|let'?s|i (?:want|need|would like)|i'd like|we (?:need|should|want))\b|^\W{0,4}(?:(?:now|then|ok|okay|and|also|yeah|yes),? ){0,3}(?:add|address|build|change|check|create|debug|do an?|document|fix|find|implement|improve|investigate|make|migrate|move|port|refactor|remove|rename|replace|review|rewrite|update|write|task)\b/i;
+  /\b(?:please|can (?:you|yu|we)|could (?:you|we)|let'?s|i (?:want|need|would like)|i'd like|we (?:need|should|want))\b|^[^\w`]{0,4}(?:(?:now|then|ok|okay|and|also|yeah|yes),? ){0,3}(?:add|address|build|change|check|create|debug|do an?|document|fix|find|implement|improve|investigate|make|migrate|move|port|refactor|remove|rename|replace|review|rewrite|update|write|task)\b/i;
 const LEANS_BACK = /\b(?:it|this|that|these|those|them|both|too|again|next|more)\b/i;
 const CHORE =
   /^\W{0,4}(?:(?:now|then|ok|please|can we|can you|and),? ){0,3}(?:commit|push|rebase|merge|submit|open a pr|create a branch)/i;
@@ -19,7 +19,8 @@ const CHORE =
 /** A request's sentences; an empty one stands where a paste was. */
 function sentencesIn(request: Request): string[] {
   return passagesOf(wordsOf(request).replaceAll("\\\n", "\n")).flatMap(({ text, pasted }) => {
-    const sentence = oneLine(text).replace(/^(?:#+|[-*]) /, "");
+    // A heading has no full stop to part it from what follows.
+    const sentence = oneLine(text).replace(/^#+ (.*[^.:?!])$/, "$1.").replace(/^(?:#+|[-*]) /, "");
     return pasted ? [""] : /[^\s\-=*_]/.test(sentence) ? [sentence] : [];
   });
 }
@@ -112,8 +113,10 @@ export function constraintsOf(handoff: Handoff, goal: string): string[] {
   const kept: string[] = [];
   let reversals: string[] = [];
   for (let rules = 0; rules < MOST_CONSTRAINTS && spoken.length > 0;) {
-    for (const sentence of sentencesIn(spoken.pop()!).reverse()) {
-      if (rules < MOST_CONSTRAINTS && isRule(sentence)) {
+    const sentences = sentencesIn(spoken.pop()!).reverse();
+    for (const [index, sentence] of sentences.entries()) {
+      const insidePaste = sentences[index - 1] === "" && sentences[index + 1] === "";
+      if (rules < MOST_CONSTRAINTS && !insidePaste && isRule(sentence)) {
         kept.unshift(sentence, ...reversals.slice(0, 2));
         reversals = [];
         rules++;

@@ -33,8 +33,11 @@ function goOn(handoff: Handoff, todo: Todo | undefined): string {
     return slotText(clipEnd(todo.text, 200)).replace(/^\w+/, (verb) => verb.toLowerCase());
   }
   const latest = turn.state === "working" ? latestAsk(handoff) : undefined;
-  const task = todo ? clipEnd(todo.text, 200) : latest && gistOf(latest, 200);
-  const aim = task ? `finish "${slotText(task)}"` : "finish the goal";
+  const task = todo ? clipEnd(todo.text, 200) : latest && gistOf(latest);
+  // A long request stands in the goal already.
+  const aim = task && (todo || task.length <= 100)
+    ? `finish "${slotText(task)}"`
+    : `finish the ${task ? "latest request" : "goal"}`;
   const inHand =
     files.filter(({ path, action, step }) =>
       action !== "deleted" && step > turn.step && !isScratch(path, cwd)

@@ -73,7 +73,7 @@ export function passagesOf(text: string): Passage[] {
   for (const [index, line] of lines.entries()) {
     const fence = FENCE.test(line);
     // Comments and strings inside pasted code read like prose, but are indented with it.
-    const nested = !wrapped && passages.at(-1)?.pasted === true && /^(?: {4}|\t)\s*[^\s*-]/.test(line);
+    const nested = !wrapped.trim() && passages.at(-1)?.pasted === true && /^(?: {4}|\t)\s*[^\s*-]/.test(line);
     const pasted = fenced || fence || nested || line.length <= 300 && looksPasted(line);
     // A fence that nothing closes must not swallow the words after it.
     if (fence) fenced = !fenced && index < lastFence;
