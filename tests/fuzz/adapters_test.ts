@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { composeBrief } from "../../lib/brief/brief.ts";
+import { composeDraft } from "../../lib/brief/draft.ts";
+import { proposeExtractive } from "../../lib/gate/extractive/propose.ts";
+import { HOSTS } from "../../lib/hosts/hosts.ts";
+import { CandidateSchema, GateRequestSchema } from "../../lib/model/gate.ts";
+import { HandoffSchema } from "../../lib/model/handoff.ts";
+import { isRow, parseRows } from "../../lib/model/json.ts";
+import { CORPUS, SAMPLES } from "../corpus/transcripts.ts";
+import { fuzz } from "./fuzz.ts";
+import { assertSatisfies, readInProcess, requestFor } from "./in_process.ts";
+import { mutateJson } from "./mutate.ts";
+import { randomSession } from "./random_session.ts";
+
+const real = [...CORPUS, ...SAMPLES].map(({ load }) => load());
+
+/** A built session or, where real ones are at hand, a stretch of one: they have many more shapes. */
+function rowsOf(host, random) {
+  if (real.length === 0 || random.next() < 0.3) {
+    return parseRows(randomSession(random, { host, steps: 12, longest: 500 }).text());
+  }
+  const { rows } = random.pick(real.filter((transcript) => transcript.host === host));
+  const start = random.between(0, Math.max(0, rows.length - 20));
+  return rows.slice(start, start + 30);
+}
+
+for (const [name, host] of Object.entries(HOSTS)) {
+  fuzz(
+    `damaged rows of ${host.title} give a valid handoff, request, brief and draft`,
+    { cases: 100 },
+    (random) => {
+      const rows = mutateJson(rowsOf(name, random), random, random.between(1, 120)).filter(isRow);
+      for (const row of rows) {
+        host.readHead({}, row, "/s.jsonl");
+        for (const { text } of host.entriesOf(row)) assert.equal(typeof text, "string");
+      }
+      const reading = readInProcess(name, rows, { pause: random.between(0, rows.length) });
+      assertSatisfies(HandoffSchema, reading.handoff);
+      const request = requestFor(reading);
+      assertSatisfies(GateRequestSchema, request);
+      assertSatisfies(CandidateSchema, proposeExtractive(request));
+
+      const characters = random.pick([1000, 4000, 30_000]);
+      const { parts } = composeBrief(reading.handoff, {
+        ...host.delivery,
+        characters,
+        bytes: 1e5,
+        recall: "recall",
+      });
+      assert.ok(parts.join("\n").length <= characters);
+      for (const part of parts) assert.equal(part.match(/<\/?prep-compact/g).length, 2, part);
+      assert.match(composeDraft(reading.handoff), /^goal: .+ \| next: (?:edit|run|inspect|ask|wait) .+$/);
+    },
+  );
+}
