@@ -1,0 +1,65 @@
+import assert from "node:assert/strict";
+import { proposeExtractive } from "../../lib/gate/extractive/propose.ts";
+import { toItems } from "../../lib/gate/items.ts";
+import { validate } from "../../lib/gate/validate.ts";
+import { Filler } from "../../tools/sessions/filler.ts";
+import { seeded } from "../../tools/sessions/random.ts";
+import { fuzz } from "../fuzz/fuzz.ts";
+import { readSession, requestFor } from "../fuzz/in_process.ts";
+import { randomSession } from "../fuzz/random_session.ts";
+import { testEachHost } from "../record/record_of.ts";
+
+function compact(request) {
+  const { reason, detail, replacement } = validate(JSON.stringify(proposeExtractive(request)), request);
+  assert.equal(reason, "ok", detail);
+  return replacement?.items;
+}
+
+fuzz("the built-in provider is accepted on sessions far over the budget", { cases: 12 }, (random) => {
+  const session = randomSession(random, { steps: 60, longest: 20_000 });
+  compact(requestFor(readSession(session), random.pick([10_000, 167_000])));
+});
+
+testEachHost(
+  "five rounds on its own output keep the user's words, in order, and the edited files",
+  (start) => {
+    const filler = new Filler(seeded("rounds"));
+    const [words, files] = [[], []];
+    let history = [];
+    for (let round = 0; round < 5; round++) {
+      const session = start();
+      for (let turn = 0; turn < 4; turn++) {
+        words.push(`${filler.prose(150).replaceAll("\n", "")} Ticket ${round}-${turn}.`);
+        files.push(`src/part_${round}_${turn}.ts`);
+        session.user(words.at(-1)).read(filler.path(), filler.code(30_000)).edit(files.at(-1))
+          .run("rg order", { output: filler.log(30_000) }).reply(filler.prose(600));
+      }
+      const { handoff, items } = readSession(session);
+      const request = requestFor({ handoff, items: toItems([...history, ...items]) });
+      history = compact(request);
+
+      const text = history.map(({ text }) => text).join("\n");
+      const places = words.map((sentence) => text.indexOf(sentence));
+      assert.ok(
+        places.every((place, index) => place > (places[index - 1] ?? -1)),
+        `round ${round}: ${places}`,
+      );
+      assert.deepEqual(files.filter((file) => !text.includes(file)), []);
+      assert.equal(text.match(/prep-compact-summary>/g).length, 2);
+      assert.ok(requestFor({ handoff, items: history }).token_count <= request.token_count / 5);
+    }
+  },
+);
+
+testEachHost("the digest keeps an error that still stands, and not one that was fixed", (start) => {
+  const session = start().user("Fix the checks.")
+    .run("npm run lint", { exitCode: 1, output: "unused import" }).run("npm run lint")
+    .run("npm test", { exitCode: 1, output: "got 2400, want 1200" })
+    .read("big.ts", "code ".repeat(20_000)).reply("One is left.").user("Go on.").reply("Looking.");
+  const [digest, ...kept] = compact(requestFor(readSession(session)));
+  assert.ok(
+    digest.text.includes("got 2400, want 1200") && !digest.text.includes("unused import"),
+    digest.text,
+  );
+  assert.deepEqual(kept.slice(-2).map(({ text }) => text), ["Go on.", "Looking."]);
+});
