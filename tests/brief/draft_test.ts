@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { claude } from "../../tools/sessions/claude.ts";
+import { testOnBothHosts } from "../faults/live_session.ts";
+import { testEachHost } from "../record/record_of.ts";
+import { outputOf } from "./output_of.ts";
+
+const TASK = "Add partial refunds to the orders API.";
+
+function slotsOf(session) {
+  const slots = outputOf(session, ["draft"]).trim().replace(/^\/compact /, "").split(" | ");
+  return Object.fromEntries(slots.map((slot) => slot.split(/: (.*)/)));
+}
+
+testEachHost('the goal after "yes, do it" is the task, with what was agreed to', (start) => {
+  const { goal } = slotsOf(start().user(TASK).reply("Shall I start with the migration?").user("yes, do it"));
+  assert.ok(goal.includes("partial refunds") && goal.includes("migration"), goal);
+});
+
+testEachHost("a chore does not become the goal", (start) => {
+  assert.match(slotsOf(start().user(TASK).reply("Done.").user("commit this")).goal, /partial refunds/);
+});
+
+const NEXT = {
+  "an edit under way": [(s) => s.edit("a.ts"), /^edit a\.ts /],
+  "a failing check": [(s) => s.run("npm test", { exitCode: 1 }), /^inspect why `npm test` fails/],
+  "an edit after a failure": [(s) => s.run("npm test", { exitCode: 1 }).edit("a.ts"), /^run `npm test`/],
+  "an edit after a pass": [(s) => s.run("npm test").edit("a.ts").reply("Done."), /^run `npm test`/],
+  "an open todo": [(s) => s.todos({ "Run the migration": "pending" }).reply("Paused."), /^run the migration/],
+  "an open question": [(s) => s.edit("a.ts").reply("Cents or euros?"), /^wait .*Cents or euros\?/],
+  "a running agent": [(s) => s.agent("Check the ledger").reply("Started."), /^wait .*Check the ledger/i],
+  "finished work": [(s) => s.edit("a.ts").run("npm test").reply("Done."), /^ask the user/],
+};
+
+for (const [situation, [steps, next]] of Object.entries(NEXT)) {
+  testEachHost(`the next step follows from ${situation}`, (start) => {
+    assert.match(slotsOf(steps(start().user(TASK))).next.replaceAll("_", " "), next);
+  });
+}
+
+Deno.test("with no evidence there is a goal, a next step and no empty slot", () => {
+  assert.deepEqual(Object.keys(slotsOf(claude({ branch: "" }).user(TASK).reply("Done."))), ["goal", "next"]);
+  assert.doesNotMatch(slotsOf(claude().user(TASK).edit("a.ts")).state, /tests=|verify=|in_progress=|agents=/);
+});
+
+Deno.test("the files start with the plan, then the newest change", () => {
+  const plan = "# Refunds\nAdd them.";
+  const session = claude().user(TASK).call("ExitPlanMode", { plan })
+    .result({ output: "User has approved your plan.", result: { plan, filePath: "/plans/refunds.md" } })
+    .edit("old.ts").edit("new.ts").read("seen.ts");
+  assert.equal(slotsOf(session).files, "/plans/refunds.md, new.ts, old.ts, seen.ts");
+});
+
+testOnBothHosts(
+  "the draft is one line, and a command only where /compact takes instructions",
+  (box, start) => {
+    const session = start().user(`${TASK}\nKeep it short.`).todos({ "One\ntwo": "pending" });
+    const { stdout, stderr } = box.run(["--transcript", session.saveIn(box.home)]);
+    assert.match(stdout, session.host === "claude" ? /^\/compact goal: .*\n$/ : /^goal: .*\n$/);
+    assert.match(stderr, session.host === "claude" ? /^$/ : /send this as a message, then type \/compact/);
+  },
+);
+
+testEachHost(
+  "decisions of the skill's block reach later drafts as the agent's notes, labelled once",
+  (start) => {
+    const block =
+      "```\n/compact goal: refunds | next: edit a.ts | decisions: decided=cents, as floats drift\n```";
+    const session = start().user(TASK).reply(block).compact("Work went on.").user("go on");
+    const decisions = "decided=cents, as floats drift (agent's note)";
+    assert.equal(slotsOf(session).decisions, decisions);
+    assert.equal(slotsOf(session.reply(outputOf(session, ["draft"]))).decisions, decisions);
+  },
+);
