@@ -6,9 +6,10 @@ import { HOSTS } from "../../lib/hosts/hosts.ts";
 import { CandidateSchema, GateRequestSchema } from "../../lib/model/gate.ts";
 import { HandoffSchema } from "../../lib/model/handoff.ts";
 import { isRow, parseRows } from "../../lib/model/json.ts";
+import { codex } from "../../tools/sessions/codex.ts";
 import { CORPUS, SAMPLES } from "../corpus/transcripts.ts";
 import { fuzz } from "./fuzz.ts";
-import { assertSatisfies, readInProcess, requestFor } from "./in_process.ts";
+import { assertSatisfies, readInProcess, readSession, requestFor } from "./in_process.ts";
 import { mutateJson } from "./mutate.ts";
 import { randomSession } from "./random_session.ts";
 
@@ -53,3 +54,14 @@ for (const [name, host] of Object.entries(HOSTS)) {
     },
   );
 }
+
+Deno.test("a kind of file change that is named like a property of every object counts as an edit", () => {
+  const changes = { "/a.ts": { type: "constructor" } };
+  const session = codex().user("Go.").completed({
+    type: "FileChange",
+    id: "1",
+    changes,
+    status: "completed",
+  });
+  assert.deepEqual(readSession(session).handoff.files.map(({ action }) => action), ["edited"]);
+});
