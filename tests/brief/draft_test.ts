@@ -47,7 +47,7 @@ Deno.test("the files start with the plan, then the newest change", () => {
   const session = claude().user(TASK).call("ExitPlanMode", { plan })
     .result({ output: "User has approved your plan.", result: { plan, filePath: "/plans/refunds.md" } })
     .edit("old.ts").edit("new.ts").read("seen.ts");
-  assert.equal(slotsOf(session).files, "/plans/refunds.md, new.ts, old.ts, seen.ts");
+  assert.equal(slotsOf(session).files, "/plans/refunds.md, new.ts, old.ts, seen.ts (read)");
 });
 
 testOnBothHosts(
