@@ -38,6 +38,7 @@ const EARLIER =
   "The user's earlier words (history, oldest first; rules in them hold unless later words differ)";
 const TURN: Record<Handoff["turn"]["state"], string> = {
   working: "",
+  cut_short: "The agent's last turn ended in an error, before it had answered.",
   replied: "The agent has answered the user's last request. No request is open.",
   ended: "The agent has answered the user's last request. No request is open.",
   resumed: "The agent answered the user's last request, and has since gone on working after a notification.",
@@ -120,7 +121,10 @@ export function composeBrief(handoff: Handoff, options: BriefOptions): Brief {
     const share = Math.max(0.4, 0.75 - earlierSize / room);
     const top = [layout.section(pinSection(handoff)), layout.quotes(CURRENT, current, share)];
     const middle = state.map((section) => layout.section(section));
-    const bottom = [layout.section(notesSection(handoff)), layout.section(readSection(handoff))];
+    // These rank below the user's words, so they shrink to a sliver when those need the room.
+    const squeeze = earlierSize > layout.room * 0.65 ? 0.35 : 1;
+    const bottom = [notesSection(handoff), readSection(handoff)]
+      .map((section) => layout.section({ ...section, share: (section.share ?? 1) * squeeze }));
     const words = layout.quotes(EARLIER, earlier);
     const closing = { title: "", lines: [footer(layout.missing, options)] };
     return intoParts(

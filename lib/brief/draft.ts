@@ -12,17 +12,16 @@ const FEWEST_FILES = 5;
 
 /** The plan, then the changed files, newest first, with those that the goal names before all others. */
 function filesOf(handoff: Handoff, goal: string): string {
-  const scratch = (path: string): number => +isScratch(path, handoff.cwd);
-  const changed = changedFiles(handoff).filter(({ action }) => action !== "deleted").map(({ path }) => path)
-    .sort((a, b) => scratch(a) - scratch(b));
-  const read = readFiles(handoff).map(({ path }) => path).filter((path) => !scratch(path));
-  const named = [...changed, ...read].filter((path) =>
-    basename(path).includes(".") && goal.includes(basename(path))
-  );
+  const changed = changedFiles(handoff).filter(({ action }) => action !== "deleted").map(({ path }) => path);
+  const read = readFiles(handoff).map(({ path }) => path).filter((path) => !isScratch(path, handoff.cwd));
+  const isNamed = (path: string): boolean => basename(path).includes(".") && goal.includes(basename(path));
   const plan = planIsLive(handoff) && handoff.plan?.path ? [handoff.plan.path] : [];
-  const own = new Set([...plan, ...named, ...changed, ...handoff.agent_files]);
-  const paths = new Set([...own, ...read.slice(0, Math.max(0, FEWEST_FILES - own.size))]);
-  return listed([...paths].map((path) => shortPath(path, handoff.cwd)), MOST_FILES);
+  const own = new Set([...plan, ...changed.filter(isNamed), ...changed, ...handoff.agent_files]);
+  const others = new Set([...read.filter(isNamed), ...read.slice(0, Math.max(0, FEWEST_FILES - own.size))]);
+  const names = [...new Set([...own, ...others])].map((path) =>
+    shortPath(path, handoff.cwd) + (own.has(path) ? "" : " (read)")
+  );
+  return listed(names, MOST_FILES);
 }
 
 function fields(values: Record<string, string | undefined>, glue: { key: string; field: string }): string {
@@ -36,7 +35,10 @@ export function composeDraft(handoff: Handoff): string {
   const goal = goalOf(handoff);
   const changed = changedFiles(handoff).length;
   const failure = standingFailure(handoff);
-  const shown = failure ?? checks.findLast(({ status }) => status !== "unknown") ?? checks.at(-1);
+  // Tests verify more than a linter or a build does.
+  const tests = checks.filter(({ core }) => /test|spec|jest|run check/.test(core));
+  const likely = tests.length > 0 ? tests : checks;
+  const shown = failure ?? likely.findLast(({ status }) => status !== "unknown") ?? likely.at(-1);
   const place = `${branch ? ` on ${branch}` : ""}${worktree ? ` in worktree ${worktree}` : ""}`;
   const refused = handoff.waiting.filter(({ kind }) => kind === "denied").map(({ text }) =>
     `the user refused ${text}`

@@ -1,5 +1,6 @@
 // deno-lint-ignore-file no-control-regex
 import type { Handoff, Request } from "../model/handoff.ts";
+import { isAboutCompaction } from "../record/replies.ts";
 import { clipEnd } from "../text/clip.ts";
 import { isAcknowledgement, ruleWeight, takesBack } from "../text/cues.ts";
 import { passagesOf } from "../text/passages.ts";
@@ -39,7 +40,10 @@ export function gistOf(request: Request, length = GOAL_LENGTH): string {
     return chosen.add(index).size > 0;
   };
   [asking[0] ?? opening, opening, ...asking].forEach(choose);
-  for (let index = opening + 1; choose(index);) index++;
+  let next = opening + 1;
+  while (choose(next)) next++;
+  // An opening such as "A few things:" says nothing, so the next sentence goes in even if it must be cut.
+  if (room > length * 0.6 && sentences[next]) chosen.add(next);
 
   const gist = [...chosen].sort((a, b) => a - b)
     .map((index, at, all) => (at > 0 && all[at - 1] !== index - 1 ? "… " : "") + sentences[index]).join(" ");
@@ -62,7 +66,7 @@ function standsAlone(request: Request): boolean {
 
 function isAsk(request: Request): boolean {
   return request.via !== "answer" && request.via !== "shell" && request.via !== "setting" &&
-    wordsOf(request) !== "";
+    wordsOf(request) !== "" && !isAboutCompaction(request);
 }
 
 /** The latest requests that ask the agent for something, oldest first. */
@@ -113,16 +117,18 @@ export function constraintsOf(handoff: Handoff, goal: string): string[] {
   const kept: string[] = [];
   let reversals: string[] = [];
   for (let rules = 0; rules < MOST_CONSTRAINTS && spoken.length > 0;) {
-    const sentences = sentencesIn(spoken.pop()!).reverse();
+    const request = spoken.pop()!;
+    const sentences = sentencesIn(request).reverse();
+    const asked = request.context?.endsWith("?") ? ` (asked: ${clipEnd(oneLine(request.context), 100)})` : "";
     for (const [index, sentence] of sentences.entries()) {
       const insidePaste = sentences[index - 1] === "" && sentences[index + 1] === "";
       if (rules < MOST_CONSTRAINTS && !insidePaste && isRule(sentence)) {
-        kept.unshift(sentence, ...reversals.slice(0, 2));
+        kept.unshift(sentence + asked, ...reversals.slice(0, 2));
         reversals = [];
         rules++;
       } else if (takesBack(sentence)) reversals.unshift(sentence);
     }
   }
-  const rules = kept.filter((sentence) => !goal.includes(sentence)).map((sentence) => clipEnd(sentence, 200));
+  const rules = kept.filter((sentence) => !goal.includes(sentence)).map((sentence) => clipEnd(sentence, 320));
   return [...new Set([...handoff.pins.map(({ text }) => text), ...rules])];
 }

@@ -1,4 +1,5 @@
 import type { Check, Handoff, Todo } from "../model/handoff.ts";
+import { isOpen } from "../record/conversation.ts";
 import { clipEnd } from "../text/clip.ts";
 import { sentencesOf } from "../text/passages.ts";
 import { oneLine } from "../text/plain.ts";
@@ -32,7 +33,7 @@ function goOn(handoff: Handoff, todo: Todo | undefined): string {
   if (todo && /^(?:run|edit|inspect|ask|wait) /i.test(todo.text)) {
     return slotText(clipEnd(todo.text, 200)).replace(/^\w+/, (verb) => verb.toLowerCase());
   }
-  const latest = turn.state === "working" ? latestAsk(handoff) : undefined;
+  const latest = isOpen(turn) ? latestAsk(handoff) : undefined;
   const task = todo ? clipEnd(todo.text, 200) : latest && gistOf(latest);
   // A long request stands in the goal already.
   const aim = task && (todo || task.length <= 100)
@@ -43,7 +44,7 @@ function goOn(handoff: Handoff, todo: Todo | undefined): string {
       action !== "deleted" && step > turn.step && !isScratch(path, cwd)
     )
       .sort((a, b) => b.step - a.step)[0];
-  const said = turn.state === "working" ? sentencesOf(oneLine(turn.reply)).at(-1) : undefined;
+  const said = isOpen(turn) ? sentencesOf(oneLine(turn.reply)).at(-1) : undefined;
   const clue = said ? ` (last said: "${slotText(clipEnd(said, 160))}")` : "";
   if (!inHand) return `inspect ${turn.reply ? "the latest results" : "the request"} and ${aim}${clue}`;
   const verb = inHand.action !== "read" && inHand.step === steps ? "edit" : "inspect";
@@ -53,7 +54,7 @@ function goOn(handoff: Handoff, todo: Todo | undefined): string {
 /** The next step that the evidence supports. It starts with edit, run, inspect, ask or wait. */
 export function nextStep(handoff: Handoff): string {
   const { todos, turn, checks, requests, agents } = handoff;
-  const working = turn.state === "working" || turn.state === "resumed";
+  const working = isOpen(turn) || turn.state === "resumed";
   const waits = waitFor(handoff, working);
   if (waits) return waits;
 

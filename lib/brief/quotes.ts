@@ -42,7 +42,7 @@ export function quote(requests: readonly Request[], cache?: RankCache): (room: n
     const fitted = fit(room);
     for (const [index, { id, words, lead }] of spoken.entries()) {
       const text = fitted[index];
-      const cut = text !== words || words.includes("characters clipped …]");
+      const cut = text !== words || words.length > 1000 && words.includes("[…");
       if (!text) quotes.dropped++;
       else {
         quotes.entries.push(`${lead}${text}${cut && words.length > 1000 ? ` (whole: --item ${id})` : ""}`);

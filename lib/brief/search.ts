@@ -31,7 +31,7 @@ const KIND_WEIGHTS: Partial<Record<Entry["kind"], number>> = {
   user: 1.3,
   assistant: 1.15,
   summary: 0.7,
-  context: 0.7,
+  context: 0.5,
 };
 
 /** Ranks a stream of items against some words, in flat memory: rare words count most, as in BM25. */

@@ -1,5 +1,5 @@
 import type { Handoff } from "../model/handoff.ts";
-import { clipMiddle } from "../text/clip.ts";
+import { clipEnd, clipMiddle } from "../text/clip.ts";
 import { oneLine } from "../text/plain.ts";
 import { byFolder, changedFiles, lastChange, planIsLive, readFiles, resultOf, shortPath } from "./view.ts";
 
@@ -62,7 +62,9 @@ export function stateSections(handoff: Handoff): Section[] {
         ...agents.map(({ id, call_id, description }) =>
           `agent ${oneLine(id ?? call_id)}: ${oneLine(description)}`
         ),
-        ...background.map(({ id, command }) => `background command ${oneLine(id)}: ${oneLine(command)}`),
+        ...background.map(({ id, command }) =>
+          `background command ${oneLine(id)}: ${clipEnd(oneLine(command), 200)}`
+        ),
       ],
       share: 0.5,
     },
@@ -98,7 +100,11 @@ function planSection(handoff: Handoff): Section {
   if (!plan || plan.state === "superseded") return { ...section, title: "", entries: [] };
   const name = `${plan.title}${plan.path ? ` (${shortPath(plan.path, cwd)})` : ""}`;
   return planIsLive(handoff)
-    ? { ...section, title: "Approved plan (under way; the agent's text)", entries: [name, plan.text] }
+    ? {
+      ...section,
+      title: "Approved plan (under way; the agent's text)",
+      entries: plan.path || !plan.text ? [name, plan.text].filter(Boolean) : [plan.text],
+    }
     : { ...section, title: "Earlier approved plan (history: its turn has ended)", entries: [name] };
 }
 

@@ -1,7 +1,8 @@
 import { basename, dirname } from "node:path";
 import type { Check, Handoff, Request, TouchedFile } from "../model/handoff.ts";
+import { isOpen } from "../record/conversation.ts";
 import { withoutDirectives } from "../record/pins.ts";
-import { isDraft } from "../record/replies.ts";
+import { isAboutCompaction, withoutDraft } from "../record/replies.ts";
 import { oneLine } from "../text/plain.ts";
 
 /** A path as it is typed in the session's directory. */
@@ -18,9 +19,13 @@ function newestFirst(files: TouchedFile[]): TouchedFile[] {
   return files.sort((a, b) => b.step - a.step);
 }
 
-/** The files that the agent changed, newest first. */
-export function changedFiles({ files }: Handoff): TouchedFile[] {
-  return newestFirst(files.filter(({ action }) => action !== "read"));
+/** The files that the agent changed, newest first and scratch files last. */
+export function changedFiles({ files, cwd }: Handoff): TouchedFile[] {
+  const changed = newestFirst(files.filter(({ action }) => action !== "read"));
+  return [
+    ...changed.filter(({ path }) => !isScratch(path, cwd)),
+    ...changed.filter(({ path }) => isScratch(path, cwd)),
+  ];
 }
 
 /** The files that the agent only read, newest first. */
@@ -47,19 +52,19 @@ export function byFolder(files: readonly Omit<TouchedFile, "step">[], cwd: strin
     );
   }
   return lines.map(({ folder, names }) =>
-    `${folder.replace(/\/$/, "")}/${names.length > 1 ? ": " : ""}${names.join(", ")}`
+    (folder === "." ? "" : `${folder.replace(/\/$/, "")}/${names.length > 1 ? ": " : ""}`) + names.join(", ")
   );
 }
 
 /** The index of the first request that is still being worked on; the number of requests if none is. */
 export function firstCurrent({ turn, requests }: Handoff): number {
-  return turn.state === "working" ? turn.first : requests.length;
+  return isOpen(turn) ? turn.first : requests.length;
 }
 
 /** A request's own words: no pin, which stands by itself, and no pasted draft, which is our text. */
 export function wordsOf({ text, via }: Request): string {
-  if (isDraft(text)) return "";
-  return via === "prompt" || via === "mid_turn" ? withoutDirectives(text) : text;
+  const words = withoutDraft(withoutDirectives({ text, via }));
+  return isAboutCompaction({ text: words }) ? "" : words;
 }
 
 /** The step of the latest change to a file. */

@@ -3,7 +3,7 @@ import type { Settings } from "../model/settings.ts";
 import { catchUp, type Reading } from "../session/catch_up.ts";
 import { locate, type Session, type SessionOptions } from "../session/locate.ts";
 import { loadSettings } from "../store/settings.ts";
-import { print, tell } from "../sys/stdio.ts";
+import { tell } from "../sys/stdio.ts";
 import { counted } from "../text/measure.ts";
 import { oneLine } from "../text/plain.ts";
 
@@ -41,15 +41,4 @@ export function noteGaps({ handoff, cursor }: Reading): void {
       `prep-compact: the earlier rollout ${oneLine(cursor.missingBase)} is missing, and with it its history`,
     );
   }
-}
-
-/** Prints a value as JSON. */
-export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
-}
-
-/** Prints one value, for scripts or for people. */
-export function report(options: { json?: boolean }, value: unknown, render: () => string): void {
-  if (options.json) printJson(value);
-  else print(render());
 }

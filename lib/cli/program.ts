@@ -20,7 +20,7 @@ const providerOption = (what: string): Option =>
 export function buildProgram(): Command {
   const program = new Command("prep-compact")
     .description(
-      "Makes context compaction in Claude Code and Codex lose nothing.\nWith no command, prints the draft.",
+      "Puts back what context compaction drops in Claude Code and Codex.\nWith no command, prints the draft.",
     )
     .version(VERSION)
     .exitOverride()
@@ -29,7 +29,7 @@ export function buildProgram(): Command {
       writeErr: (text) => writeAll(2, text),
       outputError: (text, write) => write(text.replace(/^error:/, "prep-compact:")),
     })
-    .showHelpAfterError("(try: prep-compact --help)")
+    .showHelpAfterError("(a command comes first, and a session after --session; try: prep-compact --help)")
     .addHelpText(
       "after",
       "\nExamples:\n  prep-compact install\n  prep-compact audit --all\n  prep-compact --session ID",

@@ -14,7 +14,7 @@ const SUMMARY_NOTE =
 export function toItems(entries: readonly Entry[]): Item[] {
   const repeats = new Map<string, number>();
   return entries.map((entry) => {
-    const { text, user_text, hiddenTokens = 0, ...rest } = entry;
+    const { text, user_text, hiddenTokens = 0, queued: _, ...rest } = entry;
     const own = itemId(entry);
     const count = (repeats.get(own) ?? 0) + 1;
     repeats.set(own, count);

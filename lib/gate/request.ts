@@ -9,11 +9,14 @@ export interface Occasion extends Pick<GateRequest, "trigger" | "instructions" |
   mayReplace: boolean;
 }
 
+/** A compaction that the user runs by hand is a local one on either host. */
+export const BY_HAND: Occasion = { trigger: "manual", instructions: "", path: "local", mayReplace: true };
+
 const LARGEST_BUDGET = 30_000;
 const MOST_DIGESTS = 20;
 
 /** What must outlive a compaction, as the core knows it. */
-export function controlStateOf(handoff: Handoff): ControlState {
+function controlStateOf(handoff: Handoff): ControlState {
   const refused = handoff.waiting.findLast(({ kind }) => kind === "denied");
   const stopped = handoff.turn.state === "interrupted" ? "the user interrupted the turn" : null;
   return {

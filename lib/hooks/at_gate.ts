@@ -3,10 +3,14 @@ import type { Reading } from "../session/catch_up.ts";
 import { type Case, explain, proposerOf, type Ruling, runGate } from "../session/gate.ts";
 import { fileReceipt, settleReceipt } from "../session/receipts.ts";
 import { configPath } from "../store/paths.ts";
+import { logFault } from "../store/trace.ts";
 import { aside, type HookContext } from "./context.ts";
 
 /** A hook's time to read before a provider rules: on part of a transcript it would rule wrongly. */
 export const GATE_PATIENCE_MS = 20_000;
+
+/** For how long after the mod has ruled and left a compaction to the host, the next hook takes it for the same one. */
+export const HANDOVER_MS = 5000;
 
 /** Notes for the restoring hooks that a compaction is under way, and which requests its history will hold. */
 export function stampCompaction(context: HookContext, held: string[] = []): Promise<void> {
@@ -29,6 +33,11 @@ export async function rule(
     settings.provider && proposerOf(settings.provider),
   );
   await aside("logging a receipt", context, () => fileReceipt(session, ruling.receipt, reading.cursor));
+  const { outcome, reason } = ruling.receipt;
+  // A fallback is silent, so `doctor` must be able to tell of it.
+  if (outcome === "fallback" && reason !== "rejected") {
+    logFault(`${reason}; the host compacted instead`, { during: "the provider", session: session.key });
+  }
   return ruling;
 }
 

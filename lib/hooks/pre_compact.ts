@@ -7,10 +7,8 @@ import { probe } from "../session/transcript.ts";
 import { logFault } from "../store/trace.ts";
 import { statOf } from "../sys/files.ts";
 import { sleep } from "../sys/sleep.ts";
-import { GATE_PATIENCE_MS, refusalNotice, rule, stampCompaction } from "./at_gate.ts";
+import { GATE_PATIENCE_MS, HANDOVER_MS, refusalNotice, rule, stampCompaction } from "./at_gate.ts";
 import { claim, deadline, type HookContext, type HookOutput } from "./context.ts";
-
-const HANDOVER_MS = 10_000;
 
 /** Before a compaction: lets the provider rule on it, files its receipt, and steers the summary. */
 export async function onPreCompact(context: HookContext): Promise<HookOutput> {

@@ -24,7 +24,7 @@ const HANDLERS = new Map<string, Handler>([
 ]);
 
 /** Runs `hook HOST [--part N]`. Whatever goes wrong, it prints nothing invalid and leaves a trace for `doctor`. */
-export async function runHook([name, , part]: readonly string[]): Promise<void> {
+export async function runHook([name, ...options]: readonly string[]): Promise<void> {
   const trace = { during: `hook ${name}`, session: "" };
   try {
     if (name !== "claude" && name !== "codex") throw new Failure("the host must be claude or codex");
@@ -41,7 +41,13 @@ export async function runHook([name, , part]: readonly string[]): Promise<void> 
     const path = asText(payload.transcript_path);
     const session = { host: HOSTS[name], id, key, path: isAbsolute(path) ? path : "", cached: true };
     const { settings } = await loadSettings();
-    const context = { session, payload, settings, flags: new Flags(key), part: Number(part) || 1 };
+    const context = {
+      session,
+      payload,
+      settings,
+      flags: new Flags(key),
+      part: Number(/--part[ =](\d)/.exec(options.join(" "))?.[1] ?? 1),
+    };
     await aside(trace.during, context, () => markRun(name, event));
 
     const output = await handler(context);

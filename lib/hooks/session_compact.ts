@@ -6,12 +6,11 @@ import { catchUp } from "../session/catch_up.ts";
 import { sessionNamed } from "../session/locate.ts";
 import { logFault } from "../store/trace.ts";
 import { sleep } from "../sys/sleep.ts";
-import { GATE_PATIENCE_MS, refusalNotice, rule, stampCompaction } from "./at_gate.ts";
+import { GATE_PATIENCE_MS, HANDOVER_MS, refusalNotice, rule, stampCompaction } from "./at_gate.ts";
 import { aside, type HookContext, type HookOutput } from "./context.ts";
 
 // The mod keeps 4 MiB of our output.
 const LARGEST_ANSWER = 4_000_000;
-const HANDOVER_MS = 2000;
 
 /** Answers Claude Code's `session.compact` mod: `{messages}` replaces, `{skip}` refuses, nothing leaves it to the host. */
 export async function onSessionCompact(context: HookContext): Promise<HookOutput> {

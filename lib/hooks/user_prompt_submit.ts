@@ -79,7 +79,7 @@ async function acknowledgePins(context: HookContext, until: number): Promise<str
 function describe(outcome: PinOutcome): string {
   const words = `"${clipEnd(oneLine(outcome.text), 120)}"`;
   if (outcome.result !== "unmatched") {
-    return `${outcome.result === "pinned" ? "Pinned" : "Unpinned"} ${words}.`;
+    return `${outcome.result === "pinned" ? "Pinned" : "Unpinned"} ${words}`;
   }
   const cause = outcome.matches === 0 ? "no pin" : `${outcome.matches} pins`;
   return `Nothing was unpinned: ${words} fits ${cause} (prep-compact status lists them).`;

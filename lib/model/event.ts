@@ -21,7 +21,7 @@ export type Event =
   /** `final` is false when the host says that more work follows. */
   | { kind: "reply"; text: string; final: boolean }
   /** `woken` is a turn that a notification starts, with no request. */
-  | { kind: "turn"; change: "ended" | "interrupted" | "woken" }
+  | { kind: "turn"; change: "ended" | "interrupted" | "failed" | "woken" }
   | { kind: "call"; tool: string }
   | { kind: "file"; path: string; action: TouchedFile["action"] }
   | { kind: "command"; command: string; exitCode: number | null; output: string }
@@ -38,7 +38,7 @@ export type Event =
   | { kind: "agent_transcript"; id: string; key: string }
   | { kind: "background"; id: string; command: string }
   /** An agent or a background command is over; with no id, all are. */
-  | { kind: "work_ended"; id?: string }
+  | { kind: "work_ended"; id?: string; exitCode?: number }
   | ({ kind: "usage" } & Usage)
   /** `from` is the offset of the oldest line that the new history still needs. */
   | { kind: "compaction"; trigger: Compaction["trigger"]; tokensBefore?: number; from: number }

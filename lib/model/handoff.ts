@@ -88,14 +88,21 @@ export const HandoffSchema = v.object({
   /** From the latest draft in the transcript: the agent's words, not the user's. */
   notes: NotesSchema,
   turn: v.object({
-    /** `replied` may yet go back to `working`; `resumed` is work on no request, after a notification. */
-    state: v.picklist(["working", "replied", "ended", "interrupted", "resumed"]),
+    /**
+     * `replied` may yet go back to `working`; `cut_short` ended in an error, with no answer; `resumed` is
+     * work on no request, after a notification.
+     */
+    state: v.picklist(["working", "replied", "ended", "interrupted", "cut_short", "resumed"]),
     /** The index of the turn's first request. */
     first: count,
     /** The handoff's `steps` when the turn began. */
     step: count,
     /** The agent's latest message in this turn. */
     reply: text,
+    /** Whether the agent has said or called anything in it. */
+    acted: v.boolean(),
+    /** Whether the latest exchange is about a draft, and so leaves the turn as it was. */
+    aside: v.boolean(),
   }),
   tools: v.array(v.object({ name: text, calls: count })),
   /** Counts file changes, reads and checks, to order them. */

@@ -21,4 +21,6 @@ export interface Entry extends Omit<Item, "id" | "tokens" | "text"> {
   text: string;
   /** Tokens that the text does not show: reasoning, images, encrypted content. */
   hiddenTokens?: number;
+  /** It was only queued, and most likely has a row of its own further on. */
+  queued?: true;
 }

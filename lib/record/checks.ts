@@ -2,6 +2,7 @@ import type { Check } from "../model/handoff.ts";
 import { clipEnd, tail } from "../text/clip.ts";
 import { oneLine, plain } from "../text/plain.ts";
 import { scrub } from "../text/redact.ts";
+import { changesFiles, CHECK_HINT, checkerOf } from "./checkers.ts";
 import { shellSteps } from "./shell.ts";
 
 const MOST_CHECKS = 10;
@@ -10,15 +11,11 @@ const LONGEST_SCRIPT = 20_000;
 
 const VERDICT_WINDOW = 3000;
 
-const HINT =
-  /test|lint|check|build|spec|vet|tsc|make|clippy|compile|verify|jest|mocha|mypy|pyright|ruff|\bci\b|tox|nox|rubocop|mvn|gradle|phpunit|ninja/;
-const LAUNCHER =
-  /^(?:\(\s*|\w+=(?:"[^"]*"|'[^']*'|\S*)\s+|(?:time|env|sudo|nice|command|g?timeout \S+|(?:npx|bunx|uvx)(?: -y| --yes)?|(?:uv|poetry|pipenv|pdm|hatch) run(?: --?[\w-]+)*|(?:pnpm|npm|yarn|bundle|mise) (?:exec|dlx)(?: --)?|python[\d.]* -m)\s+){0,8}(?:[\w.~/-]{0,200}\/)?/;
-const CHECKER =
-  /^(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|phpstan|ctest|tox|nox|bats|tsc|vue-tsc|eslint|oxlint|mypy|pyright|flake8|pylint|rubocop|shellcheck|staticcheck|ninja|golangci-lint run|(?:ruff|ty|biome|svelte) check|prettier (?:--check|-c)|playwright test|node --test|cmake --build|(?:next|vite) (?:build|lint)|manage\.py test|(?:go|cargo|deno(?:@\S+)?|bun|dotnet|swift|zig|mix|flutter|dart|bazel|stack|cabal|rails|sbt) (?:test|nextest|build|vet|check|clippy|lint|compile|analyze)|(?:npm|pnpm|yarn|bun|deno(?:@\S+)?|mise|make|just|task|rake|turbo|nx|composer|mvnw?|gradlew?)(?: (?!(?:install|add|i|remove|view|info|ls|why)\b)\S+){0,4}? [\w:.-]{0,30}(?:test|lint|check|build|spec|verify|compile)[\w:.-]{0,30}|(?:mise run|make|just|npm run) ci|make(?=$| -j)|(?:(?:ba)?sh \S{0,100}?)?[\w-]{0,30}(?:test|check|lint)s?\.sh)(?=\s|\)|$)/;
+const WHOLE_SUITE = /^(?:mise run|make|just|task) (?:test|test:ci|test:all|ci)$/;
+const TEST_RUNNER = /^(?:(?:go|cargo) test|pytest|jest|vitest|rspec)$/;
 const REDIRECTION = /\s+(?:\d?>>?|&>)\s*(?:&\d|\S+)/g;
 const FAILURE =
-  /(?:\b[1-9]\d{0,6} (?:tests? |specs? |examples? )?(?:failed|failing|failures?|errors?)\b|\bFAIL(?:ED|URE)?\b|\berror(?: TS\d+|\[\w+\])?:|\bERROR task failed|npm (?:ERR!|error)|\*\*\* .{0,80}Error \d|# fail [1-9]|^not ok\b|^panic:|^[1-9]\d* issues:)/m;
+  /(?:\b[1-9]\d{0,6} (?:tests? |specs? |examples? )?(?:failed|failing|failures?|errors?)\b|\bFAIL(?:ED|URE)?\b|(?<![.\w])error(?: TS\d+|\[\w+\])?:|\bERROR task failed|npm (?:ERR!|error)|\*\*\* .{0,80}Error \d|# fail [1-9]|^not ok\b|^panic:|^[1-9]\d* issues:)/m;
 const SUCCESS =
   /\b[1-9]\d{0,6} (?:tests? )?(?:passed|passing)\b|^ok\s+\S|^PASS\b|^OK\b|test result: ok|\b0 (?:issues|errors|failures)\b|# fail 0|All (?:checks|tests) passed|BUILD SUCCESS|Success: no issues|[Cc]ompiled successfully/m;
 
@@ -33,11 +30,6 @@ export interface Run {
 export function verdictWindow(output: string): string {
   if (output.length <= VERDICT_WINDOW) return plain(output);
   return plain(tail(output, VERDICT_WINDOW).replace(/^.*/, ""));
-}
-
-function checkerOf(step: string): string | undefined {
-  const bare = step.replace(LAUNCHER, "");
-  return / --(?:help|version)\b/.test(bare) ? undefined : CHECKER.exec(bare)?.[0];
 }
 
 function failingLine(output: string): string | undefined {
@@ -55,7 +47,7 @@ function mayHideFailure(filter: string, output: string): boolean {
 
 /** The check that a command ran, or undefined if it tests, lints or builds nothing. */
 export function checkOf({ command, exitCode, output }: Run, step: number): Check | undefined {
-  if (command.length > LONGEST_SCRIPT || !HINT.test(command)) return undefined;
+  if (command.length > LONGEST_SCRIPT || !CHECK_HINT.test(command)) return undefined;
   const steps = shellSteps(command);
   const checking = steps.filter(({ text }) => checkerOf(text));
   if (!checking[0]) return undefined;
@@ -67,13 +59,15 @@ export function checkOf({ command, exitCode, output }: Run, step: number): Check
   const window = settled && exitCode === 0 ? "" : verdictWindow(output);
   const failure = failingLine(window);
   const partial = steps.slice(first).some(({ text }) => mayHideFailure(text, output));
-  const status = settled
-    ? exitCode === 0 ? "passed" : "failed"
-    : failure
+  // In `npm test && git push`, the exit code of a failure may be the push's.
+  const blamed = settled &&
+    (exitCode === 0 || checking.at(-1) === steps.at(-1) || !steps.at(-1)?.text.startsWith("git "));
+  const shown = failure && !/^error: failed to push/.test(failure)
     ? "failed"
     : !partial && SUCCESS.test(window)
     ? "passed"
     : "unknown";
+  const status = blamed ? exitCode === 0 ? "passed" : "failed" : shown;
 
   const folder = steps.slice(0, first).findLast(({ text }) => text.startsWith("cd "));
   const parts = [...folder ? [folder] : [], ...checking].map(({ text }) => text.replace(REDIRECTION, ""));
@@ -84,7 +78,7 @@ export function checkOf({ command, exitCode, output }: Run, step: number): Check
     core,
     step,
   };
-  const evidence = failure ?? (status === "failed" ? window.trimEnd().split("\n").at(-1) : undefined);
+  const evidence = status === "failed" ? failure ?? window.trimEnd().split("\n").at(-1) : undefined;
   if (evidence) check.evidence = clipEnd(oneLine(scrub(evidence)), 160);
   return check;
 }
@@ -92,6 +86,13 @@ export function checkOf({ command, exitCode, output }: Run, step: number): Check
 /** Whether a pass makes an earlier result moot: each of its tools ran again, on as much or more. */
 function covers(pass: Check, earlier: Check): boolean {
   const passed = pass.core.split(" && ");
+  // The project's whole suite takes in a run of one tool on a part of it, and a test that is named has run.
+  const whole = passed.some((part) => WHOLE_SUITE.test(part)) && !earlier.core.startsWith("cd ") &&
+    TEST_RUNNER.test(checkerOf(earlier.core) ?? "");
+  const failedTest = /\b[Tt]est_?\w{6,}/.exec(earlier.evidence ?? "")?.[0];
+  if (
+    whole || failedTest && new RegExp(`(?:-run|-k|-t|::) ?["']?(?:\\S*\\|)?${failedTest}\\b`).test(pass.core)
+  ) return true;
   return earlier.core.split(" && ").every((part) => {
     const checker = checkerOf(part);
     if (!checker) return passed.includes(part);
@@ -115,6 +116,12 @@ export function withCheck(checks: readonly Check[], check: Check): Check[] {
     kept.splice(Math.max(0, kept.findIndex(({ status }) => status !== "failed")), 1);
   }
   return [...kept, check];
+}
+
+/** Whether a command rewrote files behind the editing tools' back, as `sed -i` or `git rebase` does. */
+export function rewroteFiles({ command, exitCode }: Run): boolean {
+  if (exitCode || command.length > LONGEST_SCRIPT || !/sed |perl |patch |git /.test(command)) return false;
+  return shellSteps(command).some(({ text }) => changesFiles(text));
 }
 
 /** Marks as stale each pass from before a change. */

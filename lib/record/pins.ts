@@ -1,3 +1,4 @@
+import type { Request } from "../model/handoff.ts";
 import { termsOf } from "../text/terms.ts";
 
 /** A `pin:` or `unpin:` line of a prompt. */
@@ -32,13 +33,19 @@ export function directivesOf(prompt: string): Directive[] {
   });
 }
 
+/** The directives of a request. An answer, a refusal or a shell command has none. */
+export function directivesIn({ text, via }: Pick<Request, "text" | "via">): Directive[] {
+  return via === "prompt" || via === "mid_turn" || via === "command" ? directivesOf(text) : [];
+}
+
 function linesOf(prompt: string): string[] {
   return prompt.trimEnd().replace(/^\s*\n/, "").split(/\r?\n/);
 }
 
 /** A prompt less its directives, whose effect the pins already show. */
-export function withoutDirectives(prompt: string): string {
-  const taken = directivesOf(prompt).map((directive) => directive.line);
+export function withoutDirectives(request: Pick<Request, "text" | "via">): string {
+  const prompt = request.text;
+  const taken = directivesIn(request).map((directive) => directive.line);
   if (taken.length === 0) return prompt;
   return linesOf(prompt).filter((_, line) => !taken.includes(line)).join("\n").trim();
 }

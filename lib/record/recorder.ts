@@ -1,21 +1,12 @@
 import type { Event } from "../model/event.ts";
 import type { Handoff, TouchedFile } from "../model/handoff.ts";
-import { clipEnd } from "../text/clip.ts";
-import { oneLine } from "../text/plain.ts";
-import { scrub, scrubWithin } from "../text/redact.ts";
-import { checkOf, outdatePasses, withCheck } from "./checks.ts";
-import { closingQuestion, notesOf } from "./replies.ts";
-import { recordRequest } from "./requests.ts";
+import { scrubWithin } from "../text/redact.ts";
+import { checkOf, outdatePasses, rewroteFiles, type Run, withCheck } from "./checks.ts";
+import { Conversation, nextTurn } from "./conversation.ts";
 import { addSample } from "./trend.ts";
 import { changeTodo, changeWork, type Memo, openTodos } from "./work.ts";
 
-const LONGEST_REPLY = 3000;
-const LONGEST_PLAN = 6000;
-const MOST_DENIED = 8;
 const WORKTREE = /^.*\/(?:\.codex\/worktrees\/[^/]+|\.claude\/worktrees|\.worktrees)\/[^/]+/;
-/** Events that read the latest reply, or add to what waits after it. */
-const AFTER_REPLY = new Set<Event["kind"]>(["request", "question", "question_closed", "denied", "plan"]);
-const PLAN = "the plan ";
 
 /** The handoff of a session in which nothing has happened yet. */
 export function emptyHandoff(session: Pick<Handoff, "host" | "session_id" | "transcript_path">): Handoff {
@@ -40,7 +31,7 @@ export function emptyHandoff(session: Pick<Handoff, "host" | "session_id" | "tra
     denied: [],
     plan: null,
     notes: { decided: "", constraints: "", blockers: "" },
-    turn: { state: "ended", first: 0, step: 0, reply: "" },
+    turn: nextTurn({ requests: [], steps: 0 }, "ended"),
     tools: [],
     steps: 0,
     compactions: [],
@@ -53,74 +44,67 @@ export function emptyHandoff(session: Pick<Handoff, "host" | "session_id" | "tra
 export class Recorder {
   #files?: Map<string, TouchedFile>;
   #agentFiles?: Set<string>;
-  /** The newest reply, still raw: most are replaced by the next before anyone needs them. */
-  #latest?: { text: string; final: boolean };
+  readonly #conversation: Conversation;
 
   constructor(
     readonly handoff: Handoff,
     readonly memo: Memo = { closedTodos: [], endedAgents: [], delegates: [] },
-  ) {}
+  ) {
+    this.#conversation = new Conversation(handoff);
+  }
 
   /** Applies the next event. */
   apply(event: Event): void {
     const { handoff } = this;
-    if (AFTER_REPLY.has(event.kind)) this.settle();
+    const conversation = this.#conversation;
     switch (event.kind) {
       case "place":
         this.#move(event);
         break;
       case "request":
-        if (event.via === "prompt") this.#closePlan();
-        recordRequest(handoff, event);
-        break;
+        return conversation.request(event);
       case "reply":
-        this.#reply(event.text, event.final);
-        break;
+        return conversation.reply(event);
       case "turn":
-        this.#changeTurn(event.change);
-        break;
+        return conversation.turn(event);
+      case "question":
+      case "question_closed":
+        return conversation.question(event);
+      case "denied":
+      case "allowed":
+        return conversation.decide(event);
+      case "plan":
+        return conversation.plan(event);
       case "call":
-        this.#call(event.tool);
-        break;
+        this.#count(event.tool);
+        return conversation.call();
       case "file":
         this.#touch(event.path, event.action);
         break;
       case "agent_file":
         this.addAgentFile(event.path, ++handoff.steps);
         break;
-      case "command": {
-        const check = checkOf(event, handoff.steps + 1);
-        if (!check) break;
-        handoff.steps++;
-        handoff.checks = withCheck(handoff.checks, check);
-        break;
-      }
+      case "command":
+        return this.#ran(event);
       case "todos":
         handoff.todos = openTodos(event.todos);
         break;
       case "todo":
         changeTodo(handoff, this.memo, event.todo);
         break;
-      case "question":
-        handoff.waiting.push({ kind: "question", text: scrubWithin(event.text, 1000) });
-        break;
-      case "question_closed":
-        this.#stopWaiting("question");
-        break;
-      case "denied":
-      case "allowed":
-        this.#decide(event.action, event.kind === "denied");
-        break;
-      case "plan":
-        this.#plan(event);
-        break;
       case "agent":
       case "agent_resumed":
       case "agent_transcript":
+        return changeWork(handoff, this.memo, event);
       case "background":
-      case "work_ended":
-        changeWork(handoff, this.memo, event);
-        break;
+        this.#ran({ command: event.command, exitCode: null, output: "" });
+        return changeWork(handoff, this.memo, event);
+      case "work_ended": {
+        const { exitCode } = event;
+        const command = handoff.background.find(({ id }) => id === event.id)?.command;
+        if (command && exitCode !== undefined) this.#ran({ command, exitCode, output: "" });
+        return changeWork(handoff, this.memo, event);
+      }
       case "usage":
         if (event.tokens !== handoff.tokens) addSample(handoff.trend, event.tokens);
         handoff.tokens = event.tokens;
@@ -160,50 +144,28 @@ export class Recorder {
       if (value !== undefined && value !== handoff[key]) handoff[key] = scrubWithin(value, 4096) || null;
     }
     if (handoff.cwd === cwd || `${handoff.cwd}/`.startsWith(`${handoff.worktree}/`)) return;
-    handoff.worktree = WORKTREE.exec(handoff.cwd ?? "")?.[0] ?? null;
-  }
-
-  #stopWaiting(kind: Handoff["waiting"][number]["kind"]): void {
-    const { handoff } = this;
-    if (handoff.waiting.length > 0) handoff.waiting = handoff.waiting.filter((entry) => entry.kind !== kind);
+    const root = WORKTREE.exec(handoff.cwd ?? "")?.[0] ?? null;
+    // A worktree is often named after its branch, slashes and all.
+    const named = root && handoff.branch && `${root.slice(0, root.lastIndexOf("/"))}/${handoff.branch}`;
+    handoff.worktree = named && `${handoff.cwd}/`.startsWith(`${named}/`) ? named : root;
   }
 
   /** Brings the handoff fully up to date. Call it before the handoff is read. */
   settle(): void {
+    this.#conversation.settle();
+  }
+
+  #ran(run: Run): void {
     const { handoff } = this;
-    if (!this.#latest) return;
-    handoff.turn.reply = scrubWithin(this.#latest.text, LONGEST_REPLY).trim();
-    const question = this.#latest.final ? closingQuestion(handoff.turn.reply) : undefined;
-    if (question) handoff.waiting.push({ kind: "question", text: question });
-    this.#latest = undefined;
+    if (rewroteFiles(run)) outdatePasses(handoff.checks, ++handoff.steps);
+    const check = checkOf(run, handoff.steps + 1);
+    if (!check) return;
+    handoff.steps++;
+    handoff.checks = withCheck(handoff.checks, check);
   }
 
-  #reply(text: string, final: boolean): void {
-    const { handoff, handoff: { turn } } = this;
-    const notes = notesOf(text);
-    this.#dropQuestions();
-    // A draft talks about the session: it is no answer to come back to.
-    if (notes) handoff.notes = notes;
-    else this.#latest = { text, final };
-    if (final) turn.state = turn.state === "working" || turn.state === "replied" ? "replied" : "ended";
-  }
-
-  #dropQuestions(): void {
-    if (this.#latest) this.#latest.final = false;
-    this.#stopWaiting("question");
-  }
-
-  #changeTurn(change: "ended" | "interrupted" | "woken"): void {
-    const { turn } = this.handoff;
-    if (change === "woken") turn.state = turn.state === "working" ? "working" : "ended";
-    else if (turn.state !== "interrupted") turn.state = change;
-    if (turn.state === "ended") this.#closePlan();
-  }
-
-  #call(tool: string): void {
-    const { turn, tools } = this.handoff;
-    if (turn.state === "replied" || turn.state === "ended") this.#dropQuestions();
-    turn.state = turn.state === "working" || turn.state === "replied" ? "working" : "resumed";
+  #count(tool: string): void {
+    const { tools } = this.handoff;
     const used = tools.find(({ name }) => name === tool);
     if (used) used.calls++;
     else if (tools.length < 500) tools.push({ name: scrubWithin(tool, 200), calls: 1 });
@@ -212,7 +174,10 @@ export class Recorder {
   #touch(rawPath: string, action: TouchedFile["action"]): void {
     const { handoff } = this;
     const step = ++handoff.steps;
-    if (action !== "read") outdatePasses(handoff.checks, step);
+    if (action !== "read") {
+      outdatePasses(handoff.checks, step);
+      this.#conversation.change();
+    }
     this.#files ??= new Map(handoff.files.map((file) => [file.path, file]));
     // A path that is on record has been scrubbed already.
     const path = this.#files.has(rawPath) ? rawPath : scrubWithin(rawPath, 4096);
@@ -225,38 +190,5 @@ export class Recorder {
       file.step = step;
       if (!(file.action === "created" && action === "edited")) file.action = action;
     }
-  }
-
-  #decide(rawAction: string, denied: boolean): void {
-    const { handoff } = this;
-    if (!denied && handoff.denied.length === 0) return;
-    const action = clipEnd(oneLine(scrubWithin(rawAction, 1000)), 200);
-    handoff.denied = handoff.denied.filter((other) => other !== action);
-    handoff.waiting = handoff.waiting.filter(({ kind, text }) => kind !== "denied" || text !== action);
-    if (!denied) return;
-    handoff.denied = [...handoff.denied, action].slice(-MOST_DENIED);
-    handoff.waiting.push({ kind: "denied", text: action });
-  }
-
-  #plan({ change, text: raw, path }: Extract<Event, { kind: "plan" }>): void {
-    const { handoff } = this;
-    const text = scrubWithin(raw, LONGEST_PLAN).trim();
-    const title = clipEnd(oneLine(text.split("\n", 1)[0]?.replace(/^#+/, "") ?? ""), 200);
-    this.#stopWaiting("plan");
-    handoff.waiting = handoff.waiting.filter(({ text }) => !text.startsWith(PLAN));
-    if (change === "approved") {
-      handoff.plan = { title, text, path: path ? scrub(path) : null, state: "in_progress" };
-      if (handoff.turn.state !== "working") {
-        handoff.turn = { state: "working", first: handoff.requests.length, step: handoff.steps, reply: "" };
-      }
-      return;
-    }
-    if (handoff.plan) handoff.plan.state = "superseded";
-    if (change === "proposed") handoff.waiting.push({ kind: "plan", text: title });
-    else handoff.waiting.push({ kind: "denied", text: `${PLAN}"${title}"` });
-  }
-
-  #closePlan(): void {
-    if (this.handoff.plan?.state === "in_progress") this.handoff.plan.state = "turn_ended";
   }
 }

@@ -1,4 +1,4 @@
-import type { Notes } from "../model/handoff.ts";
+import type { Notes, Request } from "../model/handoff.ts";
 import { clipEnd, tail } from "../text/clip.ts";
 import { isAcknowledgement } from "../text/cues.ts";
 import { sentencesOf } from "../text/passages.ts";
@@ -10,6 +10,7 @@ const OPTION = /^[\s*#]{0,8}(?:Option )?(\d{1,2}|[A-E])[.):]/;
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 const ANSWER_START =
   /^(?:y(?:es|ep|eah|up)|no(?:pe)?|ok(?:ay)?|sure|both|neither|either|all of|the \w+ one|option|\d{1,2})\b/i;
+const SKILL = /^[/$](?:prep-compact:)?prep-compact$/;
 const DRAFT = /^[ \t`>]{0,8}(?:\/compact )?(goal: .*\| next: .*)$/gm;
 
 function closingLines(reply: string): string[] {
@@ -43,12 +44,18 @@ export function answeredBy(answer: string, reply: string): string | undefined {
     return clipEnd(oneLine(`${clipEnd(chosen, 200)} ${question ?? ""}`), 400);
   }
   if (question && (answer.length <= 30 && !ASKS.test(answer) || ANSWER_START.test(answer))) return question;
-  return isAcknowledgement(answer) ? clipEnd(oneLine(closingLines(reply).at(-1) ?? ""), 200) : undefined;
+  const last = isAcknowledgement(answer) ? oneLine(closingLines(reply).at(-1) ?? "") : "";
+  return last.length > 15 ? clipEnd(last, 200) : undefined;
 }
 
-/** Whether a text is a draft that the user pasted. */
-export function isDraft(text: string): boolean {
-  return text.startsWith("goal: ") && text.includes("| next: ");
+/** A message less any draft that the user pasted into it, which is our own text. */
+export function withoutDraft(text: string): string {
+  return text.includes("| next: ") ? text.replace(DRAFT, "").trim() : text;
+}
+
+/** Whether a request only runs our skill, or only hands over its draft. */
+export function isAboutCompaction({ text, context }: Pick<Request, "text" | "context">): boolean {
+  return SKILL.test(context ?? "") || SKILL.test(text) || withoutDraft(text) === "";
 }
 
 /** The decisions of the last draft in a text; undefined if it has none, or only the skill's template. */

@@ -82,7 +82,7 @@ export function changeWork(handoff: Handoff, memo: Memo, raw: WorkEvent): void {
       memo.delegates.push({ id: event.id, key: event.key });
       break;
     case "background":
-      handoff.background.push({ id: event.id, command: scrubWithin(event.command, 300) });
+      handoff.background.push({ id: event.id, command: scrubWithin(event.command, 1000) });
       if (handoff.background.length > MOST_BACKGROUND) handoff.background.shift();
       break;
     case "work_ended":

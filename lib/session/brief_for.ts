@@ -16,7 +16,7 @@ export interface BriefSource {
 }
 
 /** The command that searches a session from the agent's shell, whatever is on its PATH. */
-export function recallCommand({ id }: Session): string {
+function recallCommand({ id }: Session): string {
   return `${shellWord(process.execPath)} recall --session ${shellWord(id)}`;
 }
 

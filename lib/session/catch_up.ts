@@ -2,6 +2,7 @@ import type { Stats } from "node:fs";
 import { Failure } from "../model/failure.ts";
 import type { Handoff } from "../model/handoff.ts";
 import type { Settings } from "../model/settings.ts";
+import { nextTurn } from "../record/conversation.ts";
 import { Ledger } from "../record/ledger.ts";
 import { withoutQuotes } from "../record/without_quotes.ts";
 import {
@@ -44,7 +45,7 @@ export function basesLength({ bases }: Cursor): number {
 }
 
 /** A digest of the transcript's first bytes and of those just before the cursor. */
-function digestOf(path: string, cursor: Cursor): number {
+function edgesOf(path: string, cursor: Cursor): number {
   const end = Math.max(0, cursor.offset - basesLength(cursor));
   const ranges = [{ start: 0, end: Math.min(end, SEAL_BYTES) }, {
     start: Math.max(0, end - SEAL_BYTES),
@@ -63,7 +64,8 @@ function continues({ path, key, host }: Session, { handoff, cursor }: Progress, 
   }
   const grown = stat.size > seal.size && !isCompressed(path);
   if (!grown && (stat.size !== seal.size || stat.mtimeMs !== seal.modified)) return false;
-  return seal.digest === digestOf(path, cursor) && hasLedger(key, cursor);
+  return seal.digest === edgesOf(path, cursor) && hasLedger(key, cursor) &&
+    cursor.bases.every(({ path }) => statOf(path));
 }
 
 function transcriptStat({ path }: Session): Stats | undefined {
@@ -118,7 +120,7 @@ export async function refresh(
       inode: stat.ino,
       size: stat.size,
       modified: stat.mtimeMs,
-      digest: digestOf(session.path, cursor),
+      digest: edgesOf(session.path, cursor),
     };
     try {
       saveProgress(session.key, progress);
@@ -157,7 +159,7 @@ async function withLatest(session: Session, reading: Reading): Promise<Reading> 
       plan: null,
       tokens: null,
     });
-    handoff.turn = { state: "ended", first: handoff.requests.length, step: handoff.steps, reply: "" };
+    handoff.turn = nextTurn(handoff, "ended");
     Object.assign(cursor, { offset: cursor.offset + unread, reader: undefined, memo: undefined });
   }
   await fold(session, { handoff, cursor, ledger: new Ledger() }, {});

@@ -43,9 +43,10 @@ export async function sessionNamed(id: string): Promise<Session> {
   const known = hosts.find(({ name }) => name === stored?.host);
   const session = (host: Host, path: string): Session => ({ host, id, key, path, cached: true });
   if (stored && known) {
-    // A Codex rewind leaves the old file in place, so there the newest one is always looked up.
-    const inPlace = known.name === "claude" && statOf(stored.path);
-    return session(known, (inPlace ? undefined : known.find(id)) ?? stored.path);
+    // A rewind on Codex, or a move on Claude Code, leaves the stored file behind and goes on in a newer one.
+    const found = known.find(id) ?? stored.path;
+    const modified = (path: string): number => statOf(path)?.mtimeMs ?? -1;
+    return session(known, modified(found) >= modified(stored.path) ? found : stored.path);
   }
   for (const host of hosts) {
     const path = host.find(id);

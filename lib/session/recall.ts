@@ -28,14 +28,21 @@ async function scan(session: Session, { settings, wanted, onEntry }: Scan): Prom
   }
   const { bases, dead } = (await refresh(session, { settings, lean: true })).cursor;
   const isDead = rangeTest(dead);
-  await readChain({ path: session.path, bases }, {
+  const queued = new Map<string, [Entry, string]>();
+  const { done } = await readChain({ path: session.path, bases }, {
     wanted,
-    onRow: (row, offset) =>
-      !isDead(offset) &&
-      session.host.entriesOf(row).some((entry) =>
-        entry.kind !== "opaque" && onEntry(entry, asText(row.timestamp))
-      ),
+    onRow(row, offset) {
+      const dead = isDead(offset);
+      const time = asText(row.timestamp);
+      return session.host.entriesOf(row).some((entry) => {
+        if (entry.kind === "user") queued.delete(entry.text);
+        if (dead || entry.kind === "opaque") return false;
+        return entry.queued ? void queued.set(entry.text, [entry, time]) : onEntry(entry, time);
+      });
+    },
   });
+  // For these the queue is the only trace.
+  if (done) [...queued.values()].some(([entry, time]) => onEntry(entry, time));
 }
 
 /** The best excerpts for some words. Our own output is left out: it would only echo the rest. */

@@ -122,9 +122,11 @@ async function readDelegates(
       if (changed) recorder.addAgentFile(event.path, delegate.step ?? handoff.steps + 1);
     };
     const reader = host.reader({ emit, ledger: new Ledger() });
+    // A subagent's damaged transcript costs its own files, not its parent's record.
     await readRows(file, {
       onRow: (row, at) => reader.read(row, at),
       shouldStop: () => Date.now() > deadline,
-    });
+    })
+      .catch(() => undefined);
   }
 }

@@ -17,9 +17,11 @@ const LONGEST_CHAIN = 1000;
 export async function probe(path: string): Promise<Probe | undefined> {
   let found: Probe | undefined;
   let lines = 0;
+  const hosts = Object.values(HOSTS);
   await readRows(path, {
+    wanted: (line) => !hosts.some((host) => host.isBookkeeping(line)),
     onRow(row) {
-      const host = found?.host ?? Object.values(HOSTS).find((host) => host.recognises(row));
+      const host = found?.host ?? hosts.find((host) => host.recognises(row));
       if (host) host.readHead(found ??= { host }, row, path);
       return found?.complete || ++lines > PROBED_LINES;
     },
@@ -52,7 +54,9 @@ export async function findRelative(
 ): Promise<string | undefined> {
   for (const candidate of host.relatives(path, id)) {
     if (candidate === path || !statOf(candidate)?.isFile()) continue;
-    if (candidate.includes(`${id}.jsonl`) || (await probe(candidate))?.id === id) return candidate;
+    if (candidate.includes(`${id}.jsonl`) || (await probe(candidate).catch(() => undefined))?.id === id) {
+      return candidate;
+    }
   }
 }
 

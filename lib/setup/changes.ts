@@ -3,7 +3,7 @@ import { lstatSync, readFileSync, readlinkSync, realpathSync, rmdirSync } from "
 import { basename, dirname, resolve } from "node:path";
 import { createTwoFilesPatch } from "diff";
 import { Failure } from "../model/failure.ts";
-import { entriesOf, remove, statOf, writeAtomic } from "../sys/files.ts";
+import { listFolder, remove, statOf, writeAtomic } from "../sys/files.ts";
 import { scrub } from "../text/redact.ts";
 
 /** A file's text before and after; undefined is no file. */
@@ -54,7 +54,7 @@ export function applyChange({ path, after, backupOf }: Change): void {
   remove(target);
   // Only folders of our own are taken away once they are empty.
   for (let folder = dirname(path); /\/skills(?:\/prep-compact.*)?$/.test(folder); folder = dirname(folder)) {
-    if (entriesOf(folder).length > 0 || isLink(folder)) break;
+    if (listFolder(folder).length > 0 || isLink(folder)) break;
     rmdirSync(folder);
     if (basename(folder) === "skills") break;
   }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { entriesOf, remove, statOf, writeAtomic } from "../sys/files.ts";
+import { listFolder, remove, statOf, writeAtomic } from "../sys/files.ts";
 import { allFolders, keyOfEntry, stateFolder } from "./paths.ts";
 import { faultsPath, readFaults, writeFaults } from "./trace.ts";
 
@@ -9,7 +9,7 @@ const DAY_MS = 86_400_000;
 function storedSessions(): Map<string, string[]> {
   const sessions = new Map<string, string[]>();
   for (const folder of allFolders()) {
-    for (const { name } of entriesOf(folder)) {
+    for (const { name } of listFolder(folder)) {
       const key = keyOfEntry(name);
       if (key) sessions.set(key, [...sessions.get(key) ?? [], join(folder, name)]);
     }

@@ -1,9 +1,11 @@
 import { basename, join } from "node:path";
 import { HOSTS } from "../hosts/hosts.ts";
-import { entriesOf, statOf } from "../sys/files.ts";
+import { listFolder, statOf } from "../sys/files.ts";
 import { folderFrom, inHome } from "../sys/folders.ts";
 
 const NAME = "prep-compact";
+const ENTRY =
+  /^(?:handoff-([\w-]+)\.json(?:\.\d+\.tmp)?|ledger-([\w-]+)\.bin|receipts-([\w-]+)\.jsonl|flags-([\w-]+))$/;
 
 /** The folder that every route shares: flags, receipts and the error log, and by default the handoffs. */
 export function stateFolder(): string {
@@ -14,11 +16,14 @@ export function stateFolder(): string {
 /** Our plugin's data folder, if we run as the plugin. Another plugin's may leak into the environment. */
 export function pluginFolder(): string | undefined {
   const folder = folderFrom("CLAUDE_PLUGIN_DATA");
-  return folder && basename(folder).includes(NAME) ? folder : undefined;
+  const root = folderFrom("CLAUDE_PLUGIN_ROOT");
+  return folder && (basename(folder).includes(NAME) || root && statOf(join(root, "bin", NAME)))
+    ? folder
+    : undefined;
 }
 
 /** Where this process keeps handoffs. If `install` has wired the plugin's host too, both routes share one record. */
-export function handoffFolder(): string {
+function handoffFolder(): string {
   const plugin = folderFrom("PREP_COMPACT_DATA") ? undefined : pluginFolder();
   return plugin && !statOf(join(plugin, "../../../skills", NAME, "SKILL.md")) ? plugin : stateFolder();
 }
@@ -27,7 +32,7 @@ export function handoffFolder(): string {
 export function allFolders(): string[] {
   const plugins = Object.values(HOSTS).map((host) => join(host.home(), "plugins/data"))
     .flatMap((data) =>
-      entriesOf(data).filter(({ name }) => name.startsWith(NAME)).map(({ name }) => join(data, name))
+      listFolder(data).filter(({ name }) => name.startsWith(NAME)).map(({ name }) => join(data, name))
     );
   return [...new Set([handoffFolder(), stateFolder(), ...plugins])];
 }
@@ -71,6 +76,5 @@ export function flagPath(key: string, name: string): string {
 
 /** The session that an entry of our folders belongs to, a killed writer's temporary file included. */
 export function keyOfEntry(name: string): string | undefined {
-  return /^(?:handoff|ledger|receipts|flags)-([\w-]+)(?:\.(?:json|bin|jsonl)(?:\.\d+\.tmp)?)?$/.exec(name)
-    ?.[1];
+  return ENTRY.exec(name)?.slice(1).find(Boolean);
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { messageOf } from "../model/failure.ts";
 import type { HostName } from "../model/handoff.ts";
 import { asText, parseRows } from "../model/json.ts";
-import { entriesOf, inFolder, readText, statOf, writeAtomic } from "../sys/files.ts";
+import { inFolder, listFolder, readText, statOf, writeAtomic } from "../sys/files.ts";
 import { scrubWithin } from "../text/redact.ts";
 import { stateFolder } from "./paths.ts";
 
@@ -67,7 +67,7 @@ export function markRun(host: HostName, event: string): void {
 /** When each of a host's hooks last ran, in milliseconds, by event. */
 export function lastRuns(host: HostName): Map<string, number> {
   const folder = join(stateFolder(), "ran");
-  const own = entriesOf(folder).filter(({ name }) => name.startsWith(`${host}-`));
+  const own = listFolder(folder).filter(({ name }) => name.startsWith(`${host}-`));
   return new Map(
     own.map(({ name }) => [name.slice(host.length + 1), statOf(join(folder, name))?.mtimeMs ?? 0]),
   );

@@ -44,7 +44,7 @@ export function readText(path: string): string | undefined {
 }
 
 /** A folder's entries; none if it is absent. */
-export function entriesOf(folder: string): Dirent[] {
+export function listFolder(folder: string): Dirent[] {
   return unlessAbsent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 

@@ -33,7 +33,16 @@ export async function readRows(
   const { start = 0, end = Infinity } = reading;
   let offset = start;
   let position = start;
-  let partial: Buffer[] = [];
+  // The start of a line that spans chunks: the `position - offset` bytes since the last newline.
+  let partial = Buffer.alloc(0);
+  const hold = (bytes: Buffer, at: number): void => {
+    if (at + bytes.length > partial.length) {
+      const larger = Buffer.allocUnsafe(Math.min(LONGEST_LINE, 4 * (at + bytes.length)));
+      partial.copy(larger, 0, 0, at);
+      partial = larger;
+    }
+    bytes.copy(partial, at);
+  };
 
   const deliver = (line: string): boolean | void => {
     if (reading.wanted && !reading.wanted(line)) return;
@@ -46,23 +55,27 @@ export async function readRows(
     let from = 0;
     for (let to = chunk.indexOf(NEWLINE); to !== -1; to = chunk.indexOf(NEWLINE, from)) {
       let stop: boolean | void = false;
-      if (position + to - offset > LONGEST_LINE) {
-        partial = [];
-        reading.onBroken?.();
-      } else if (partial.length === 0) stop = deliver(chunk.toString("utf8", from, to));
-      else stop = deliver(Buffer.concat([...partial.splice(0), chunk.subarray(0, to)]).toString("utf8"));
+      const length = position + to - offset;
+      if (length > LONGEST_LINE) reading.onBroken?.();
+      else if (offset >= position) stop = deliver(chunk.toString("utf8", from, to));
+      else {
+        hold(chunk.subarray(0, to), position - offset);
+        stop = deliver(partial.toString("utf8", 0, length));
+      }
       from = to + 1;
       offset = position + from;
       if (stop) return { offset, done: false };
     }
+    if (position + chunk.length - offset <= LONGEST_LINE) {
+      hold(chunk.subarray(from), position + from - offset);
+    }
     position += chunk.length;
-    if (position - offset > LONGEST_LINE) partial = [];
-    else if (from < chunk.length) partial.push(Buffer.from(chunk.subarray(from)));
     if (offset > start && reading.shouldStop?.()) return { offset, done: false };
   }
 
   // No proper prefix of a JSON object parses, so a last line that does is whole, newline or not.
-  const last = partial.length > 0 ? parseRow(Buffer.concat(partial).toString("utf8")) : undefined;
+  const rest = position - offset;
+  const last = rest > 0 && rest <= LONGEST_LINE ? parseRow(partial.toString("utf8", 0, rest)) : undefined;
   if (last) reading.onRow(last, offset);
   return { offset: last ? position : offset, done: true };
 }

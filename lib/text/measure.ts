@@ -3,6 +3,9 @@ import { Buffer } from "node:buffer";
 /** How Codex counts, and near enough for Claude Code. */
 export const BYTES_PER_TOKEN = 4;
 
+/** About what a screenshot costs. */
+export const IMAGE_TOKENS = 1500;
+
 /** An estimate of a text's size in tokens. */
 export function tokensOf(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);

@@ -19,7 +19,7 @@ const WORDS = /(?:^|\s)[("'“]?\p{L}[\p{L}\p{M}'’-]{0,30}[.,:;!?)"”]{0,2}(?
 const UNSPACED = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;
 
 /** Whether a line reads as a program's output or as code, rather than as a person's writing. */
-export function looksPasted(line: string): boolean {
+function looksPasted(line: string): boolean {
   if (MACHINE_START.test(line)) return true;
   if (PLAIN_PROSE.test(line)) return false;
   const outsideCode = line.replace(/`[^`]{0,200}`/g, "code").trim();
@@ -73,11 +73,14 @@ export function passagesOf(text: string): Passage[] {
   for (const [index, line] of lines.entries()) {
     const fence = FENCE.test(line);
     // Comments and strings inside pasted code read like prose, but are indented with it.
-    const nested = !wrapped.trim() && passages.at(-1)?.pasted === true && /^(?: {4}|\t)\s*[^\s*-]/.test(line);
+    const nested = (!wrapped || wrapped.length < 200 && !wrapped.trim()) &&
+      passages.at(-1)?.pasted === true && /^(?: {4}|\t)\s*[^\s*-]/.test(line);
     const pasted = fenced || fence || nested || line.length <= 300 && looksPasted(line);
     // A fence that nothing closes must not swallow the words after it.
     if (fence) fenced = !fenced && index < lastFence;
-    const continues = wrapped.length > 50 && /[\p{L},] ?\n$/u.test(wrapped.slice(-3)) &&
+    // A sentence that was wrapped by hand goes on in lower case after a long line.
+    const previous = lines[index - 1] ?? "";
+    const continues = previous.length > 50 && /[\p{L},;] ?\n$/u.test(previous.slice(-3)) &&
       /^ {0,4}\p{Ll}/u.test(line);
     if (wrapped && (pasted || !continues)) addProse();
     if (pasted) add(line, true);

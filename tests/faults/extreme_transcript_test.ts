@@ -107,3 +107,9 @@ testOnBothHosts("text that is built to make a pattern slow is read within the ca
   assert.equal((await cappedHandoff(box, run, caps)).requests.length, 1 + UNFINISHED.length);
   for (const args of READERS) await capped(box, [...args, ...run.select], caps);
 });
+
+testOnBothHosts("a paragraph of 15,000 wrapped lines costs no more than its size", async (box, start) => {
+  const run = live(box, start());
+  run.session.user("and then this very long paragraph goes on over yet another line\n".repeat(15_000));
+  assert.equal((await cappedHandoff(box, run, { seconds: 5 })).requests.length, 1);
+});

@@ -52,7 +52,9 @@ export async function staleClaims(chain: Chain, handoff: Handoff, end: number): 
         else if (reopens.test(text)) asked[index] = false;
       }
       // A call changes nothing until its result is there.
-      if (/"type":"(?:tool_result|\w+_call_output|agent_message)"|-notification>/.test(text)) finished = [...asked];
+      if (/"type":"(?:tool_result|\w+_call_output|agent_message)"|-notification>/.test(text)) {
+        finished = [...asked];
+      }
     },
   });
   return finished;

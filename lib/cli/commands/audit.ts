@@ -8,7 +8,8 @@ import { probe } from "../../session/transcript.ts";
 import { tell, writeAll } from "../../sys/stdio.ts";
 import { sum } from "../../text/measure.ts";
 import { oneLine } from "../../text/plain.ts";
-import { report, type ReportOptions, strictSettings } from "../open_session.ts";
+import { type ReportOptions, strictSettings } from "../open_session.ts";
+import { report } from "../report.ts";
 import { METHOD, renderAllAudits, renderAudits, type SessionAudit } from "../render/audit.ts";
 import { bar, isTerminal } from "../render/terminal.ts";
 

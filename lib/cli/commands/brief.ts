@@ -1,5 +1,6 @@
 import { briefFor } from "../../session/brief_for.ts";
-import { openSession, report, type ReportOptions } from "../open_session.ts";
+import { openSession, type ReportOptions } from "../open_session.ts";
+import { report } from "../report.ts";
 
 /** Prints what a compaction now would restore. */
 export async function brief(options: ReportOptions): Promise<void> {

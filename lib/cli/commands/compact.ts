@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { BY_HAND } from "../../gate/request.ts";
 import { Failure } from "../../model/failure.ts";
 import type { Provider } from "../../model/settings.ts";
 import { continueInNewThread } from "../../session/new_thread.ts";
@@ -6,8 +7,8 @@ import { explain, LARGEST_CANDIDATE, type Proposer, proposerOf, runGate } from "
 import { appendReceipt } from "../../store/receipts.ts";
 import { statOf } from "../../sys/files.ts";
 import { roughly } from "../../text/measure.ts";
-import { openSession, report, type ReportOptions } from "../open_session.ts";
-import { BY_HAND } from "./items.ts";
+import { openSession, type ReportOptions } from "../open_session.ts";
+import { report } from "../report.ts";
 
 interface CompactOptions extends ReportOptions {
   candidate?: string;
@@ -38,7 +39,7 @@ export async function compact(options: CompactOptions): Promise<void> {
   const { session, settings, reading } = await openSession(options);
   if (!dryRun && session.host.name === "claude") {
     throw new Failure(
-      "only Claude Code can replace its history: type /compact there (after: prep-compact install --provider extractive), or add --dry-run",
+      "only Claude Code can replace its history: with a provider installed, type /compact there (or add --dry-run here)",
     );
   }
   const proposer = proposerFor(options, settings.provider);

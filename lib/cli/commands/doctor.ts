@@ -3,9 +3,10 @@ import { diagnose } from "../../setup/doctor.ts";
 import type { Finding } from "../../setup/finding.ts";
 import { counted } from "../../text/measure.ts";
 import { oneLine } from "../../text/plain.ts";
-import { report } from "../open_session.ts";
-import { paint } from "../render/terminal.ts";
+import { report } from "../report.ts";
+import { columns, isTerminal, paint, wrap } from "../render/terminal.ts";
 
+const INDENT = " ".repeat(8);
 const COLOURS = { ok: paint.green, warning: paint.yellow, error: paint.red };
 
 /** Checks the set-up, and fails if something keeps it from working. */
@@ -17,7 +18,9 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
 }
 
 function render({ level, subject, message, fix }: Finding): string {
-  return `${COLOURS[level](level.padEnd(8))}${subject}: ${oneLine(message)}${
-    fix ? `\n        fix: ${oneLine(fix)}` : ""
-  }`;
+  // In a pipe each finding stays on its line, for grep.
+  const fold = (text: string): string =>
+    isTerminal(1) ? wrap(oneLine(text), columns() - INDENT.length).join(`\n${INDENT}`) : oneLine(text);
+  return COLOURS[level](level.padEnd(INDENT.length)) + fold(`${subject}: ${message}`) +
+    (fix ? `\n${INDENT}${fold(`fix: ${fix}`)}` : "");
 }

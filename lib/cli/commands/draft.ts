@@ -1,6 +1,7 @@
 import { composeDraft } from "../../brief/draft.ts";
 import { tell } from "../../sys/stdio.ts";
-import { openSession, report, type ReportOptions } from "../open_session.ts";
+import { openSession, type ReportOptions } from "../open_session.ts";
+import { report } from "../report.ts";
 
 /** Prints the draft, and nothing else, on standard output. */
 export async function draft(options: ReportOptions): Promise<void> {

@@ -1,7 +1,8 @@
 import { refresh } from "../../session/catch_up.ts";
 import { locate } from "../../session/locate.ts";
 import { addRunningAgents } from "../../session/replay.ts";
-import { noteGaps, printJson, type ReportOptions, strictSettings } from "../open_session.ts";
+import { noteGaps, type ReportOptions, strictSettings } from "../open_session.ts";
+import { printJson } from "../report.ts";
 
 /** Prints the handoff as it is stored: without the user's words if the settings say so. */
 export async function handoff(options: ReportOptions): Promise<void> {

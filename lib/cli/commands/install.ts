@@ -5,9 +5,12 @@ import { Failure } from "../../model/failure.ts";
 import type { HostName } from "../../model/handoff.ts";
 import { applyChange, type Change, diffOf } from "../../setup/changes.ts";
 import { REACH } from "../../setup/check_host.ts";
-import { TRUST_STEP } from "../../setup/codex_trust.ts";
+import { TRUST_STEP, untrustedEvents } from "../../setup/codex_trust.ts";
 import { hostsFound } from "../../setup/doctor.ts";
 import { installPlan, providerPlan, uninstallPlan } from "../../setup/plans.ts";
+import { registrations } from "../../setup/registrations.ts";
+import { wiringOf } from "../../setup/wiring.ts";
+import { readText } from "../../sys/files.ts";
 import { print } from "../../sys/stdio.ts";
 
 interface InstallOptions {
@@ -35,8 +38,13 @@ function carryOut(changes: readonly Change[], { dryRun }: InstallOptions): void 
   }
 }
 
+async function needsTrust(host: Host): Promise<boolean> {
+  const { hooksPath } = wiringOf(host, process.execPath);
+  return (await untrustedEvents(hooksPath, registrations(readText(hooksPath) ?? ""))).length > 0;
+}
+
 /** Wires the hooks and the skill into the hosts. */
-export function install(options: InstallOptions): void {
+export async function install(options: InstallOptions): Promise<void> {
   const hosts = chosenHosts(options);
   if (hosts.length === 0) {
     throw new Failure(
@@ -56,7 +64,9 @@ export function install(options: InstallOptions): void {
       }.`,
     );
     if (options.provider) print(`${host.title}: ${REACH[host.name]}.`);
-    if (host.name === "codex") print(`Codex runs no hook until you trust it: ${TRUST_STEP}.`);
+    if (host.name === "codex" && await needsTrust(host)) {
+      print(`Codex runs no hook until you trust it: ${TRUST_STEP}.`);
+    }
   }
 }
 

@@ -1,9 +1,7 @@
-import type { Occasion } from "../../gate/request.ts";
+import { BY_HAND } from "../../gate/request.ts";
 import { prepare } from "../../session/gate.ts";
-import { openSession, printJson, type ReportOptions } from "../open_session.ts";
-
-/** A compaction that the user runs by hand is a local one on either host. */
-export const BY_HAND: Occasion = { trigger: "manual", instructions: "", path: "local", mayReplace: true };
+import { openSession, type ReportOptions } from "../open_session.ts";
+import { printJson } from "../report.ts";
 
 /** Prints the request that a provider would get. */
 export async function items(options: ReportOptions): Promise<void> {

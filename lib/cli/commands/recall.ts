@@ -3,7 +3,8 @@ import { locate } from "../../session/locate.ts";
 import { recall as search, recallItem } from "../../session/recall.ts";
 import { loadSettings } from "../../store/settings.ts";
 import { inert, oneLine } from "../../text/plain.ts";
-import { report, type ReportOptions } from "../open_session.ts";
+import { type ReportOptions } from "../open_session.ts";
+import { report } from "../report.ts";
 
 /** Prints the best excerpts for some words, or one item whole. */
 export async function recall(

@@ -6,7 +6,8 @@ import { fileKey } from "../../store/paths.ts";
 import { readReceipts } from "../../store/receipts.ts";
 import { roughly } from "../../text/measure.ts";
 import { oneLine } from "../../text/plain.ts";
-import { report, type ReportOptions, strictSettings } from "../open_session.ts";
+import { type ReportOptions, strictSettings } from "../open_session.ts";
+import { report } from "../report.ts";
 
 /** Lists a session's receipts. They outlive its transcript. */
 export async function receipts(options: ReportOptions): Promise<void> {

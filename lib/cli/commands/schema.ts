@@ -2,7 +2,7 @@ import { toJsonSchema } from "@valibot/to-json-schema";
 import { CandidateSchema, GateRequestSchema, ReceiptSchema } from "../../model/gate.ts";
 import { HandoffSchema } from "../../model/handoff.ts";
 import { ConfigSchema } from "../../model/settings.ts";
-import { printJson } from "../open_session.ts";
+import { printJson } from "../report.ts";
 
 const SCHEMAS = {
   request: GateRequestSchema,

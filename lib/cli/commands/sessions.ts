@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { allTranscripts, type Glance, glanceAt } from "../../session/listing.ts";
 import { ageOf, roughly } from "../../text/measure.ts";
 import { oneLine } from "../../text/plain.ts";
-import { report } from "../open_session.ts";
+import { report } from "../report.ts";
 import { cell, columns, cut, paint } from "../render/terminal.ts";
 
 /** Lists the most recent sessions of both hosts. */
@@ -27,7 +27,7 @@ function render({ id, host, project, first_request, tokens, modified }: Glance):
   }`;
   return [
     `${paint.bold(oneLine(id).padEnd(36))}  ${host.padEnd(6)}  ${
-      paint.cyan(cell(basename(project ?? ""), 19))
+      paint.cyan(cell(basename(project?.replace(/\/\.(?:claude\/)?worktrees\/.*/, "") ?? ""), 19))
     } ${figures}`,
     `  ${paint.dim(cut(first_request ?? "(no request of its own)", columns() - 2))}`,
   ];

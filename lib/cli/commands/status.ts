@@ -9,7 +9,8 @@ import { fileKey } from "../../store/paths.ts";
 import { loadSettings } from "../../store/settings.ts";
 import { statOf } from "../../sys/files.ts";
 import { print, readPayload } from "../../sys/stdio.ts";
-import { openSession, report, type ReportOptions } from "../open_session.ts";
+import { openSession, type ReportOptions } from "../open_session.ts";
+import { report } from "../report.ts";
 import { renderStatus, renderStatusLine } from "../render/status.ts";
 
 const LINE_PATIENCE_MS = 300;

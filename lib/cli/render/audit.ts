@@ -95,15 +95,17 @@ export function renderAllAudits(audits: readonly SessionAudit[], sessions: numbe
   if (audits.length === 0) return `${heading}: nothing has been lost yet.`;
   const readable = audits.filter(({ summary }) => summary !== "encrypted");
   const encrypted = audits.length - readable.length;
+  const undelivered = readable.filter(({ brief }) => brief !== "delivered").length;
+  const supposed = undelivered > 0
+    ? [`  For the ${undelivered} with no brief, the bars count what one would have held.`]
+    : [];
   const lostIn = (audit: Audit): number => sum(CATEGORIES, (name) => audit[name].lost.length);
   const worst = readable.filter(lostIn).sort((a, b) => lostIn(b) - lostIn(a)).slice(0, 3);
   return [
-    paint.bold(
-      `${heading}; a brief was delivered after ${audits.filter(({ brief }) => brief === "delivered").length}`,
-    ),
+    paint.bold(heading),
     "",
     ...worst.flatMap((audit) => [
-      `${cut(audit.session_id, 40)} lost ${lostIn(audit)}, such as:`,
+      `${cut(audit.session_id, 40)} lost ${counted(lostIn(audit), "thing")} at once, such as:`,
       ...CATEGORIES.flatMap((name) => audit[name].lost.slice(0, 2).map((text) => ({ name, text }))).slice(
         0,
         4,
@@ -112,7 +114,7 @@ export function renderAllAudits(audits: readonly SessionAudit[], sessions: numbe
       "",
     ]),
     ...readable.length > 0
-      ? [paint.bold("Still in the context after a compaction"), ...comparison(readable), ""]
+      ? [paint.bold("Still in the context after a compaction"), ...comparison(readable), ...supposed, ""]
       : [],
     ...encrypted > 0
       ? [

@@ -1,5 +1,4 @@
 import { inventory } from "../../brief/brief.ts";
-import { lastChange, resultOf } from "../../brief/view.ts";
 import type { Handoff } from "../../model/handoff.ts";
 import type { Limits } from "../../session/gauge.ts";
 import { counted, roughly } from "../../text/measure.ts";
@@ -54,16 +53,13 @@ function plot({ handoff: { trend, compactions }, threshold, point }: Status, roo
 export function renderStatus(status: Status): string {
   const { title, handoff, threshold, point } = status;
   const width = columns();
-  const changedAt = lastChange(handoff);
+  const checks = handoff.checks.filter(({ status }, at, all) => status === "failed" || at >= all.length - 3);
   const lists: [string, string[]][] = [
     ["pin", handoff.pins.map(({ text }) => text)],
-    ["waits", handoff.waiting.map(({ kind, text }) => `${kind}: ${text}`)],
+    ["open", handoff.waiting.map(({ kind, text }) => `${kind}: ${text}`)],
     ["todo", handoff.todos.map(({ text }) => text)],
     ["agent", handoff.agents.map(({ description }) => description)],
-    [
-      "check",
-      handoff.checks.slice(-3).map((check) => `${cut(check.core, 34)}: ${resultOf(check, changedAt)}`),
-    ],
+    ["check", checks.map(({ status, core }) => `${status}: ${core.replace(/^(?:env )?(?:\w+=\S* )+/, "")}`)],
   ];
   const { tokens } = handoff;
   const size = tokens === null

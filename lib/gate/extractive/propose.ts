@@ -5,7 +5,7 @@ import { BYTES_PER_TOKEN, sum } from "../../text/measure.ts";
 import { DIGEST_HEADER, formatLine, type Line } from "../digest_lines.ts";
 import { summaryItem, toolPairs } from "../items.ts";
 import { shorten } from "./shorten.ts";
-import { tell } from "./tell.ts";
+import { narrate } from "./narrate.ts";
 
 const SHARE = 0.195;
 const SMALLEST_TARGET = 3000;
@@ -51,7 +51,7 @@ function rangeOf(items: readonly Item[]): ItemRange {
   return { startItemId: items[0]?.id ?? "", endItemId: items.at(-1)?.id ?? "" };
 }
 
-function digestOf(lines: readonly Line[]): string {
+function digestText(lines: readonly Line[]): string {
   return [DIGEST_HEADER, ...lines.filter(({ text }) => text).map(formatLine)].join("\n");
 }
 
@@ -69,7 +69,9 @@ export function proposeExtractive(
     return { hookSpecificOutput: { hookEventName: "PreCompact", decision: "accept" } };
   }
 
-  const told = stretches.map((stretch) => tell(stretch, { state, unseen: stretch.at(-1) === items.at(-1) }));
+  const told = stretches.map((stretch) =>
+    narrate(stretch, { state, unseen: stretch.at(-1) === items.at(-1) })
+  );
   const kept = tokensIn(items) - tokensIn(stretches.flat());
   const words = sum(told.flat(), ({ label, text }) => label === "User" ? text.length + 20 : 0) /
     BYTES_PER_TOKEN;
@@ -79,7 +81,7 @@ export function proposeExtractive(
   let summaries: string[];
   for (let room = Math.max(0, target - kept) * BYTES_PER_TOKEN;;) {
     const lines = fit(Math.floor(room));
-    summaries = told.map(({ length }) => digestOf(lines.splice(0, length)));
+    summaries = told.map(({ length }) => digestText(lines.splice(0, length)));
     const tokens = tokensIn(summaries.map(summaryItem));
     if (kept + tokens <= target || room < 1) break;
     room *= Math.max(0, target - kept) / tokens * 0.98;

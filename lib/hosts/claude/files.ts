@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { entriesOf, statOf } from "../../sys/files.ts";
+import { listFolder, statOf } from "../../sys/files.ts";
 import { folderFrom, inHome } from "../../sys/folders.ts";
 
 /** Claude Code's configuration folder. */
@@ -9,13 +9,13 @@ export function claudeHome(): string {
 
 function projects(): string[] {
   const root = join(claudeHome(), "projects");
-  return entriesOf(root).map(({ name }) => join(root, name));
+  return listFolder(root).map(({ name }) => join(root, name));
 }
 
 /** The transcripts of all sessions. Version 2.0 kept subagents beside them, as `agent-*.jsonl`. */
 export function transcripts(): string[] {
   return projects().flatMap((project) =>
-    entriesOf(project).filter(({ name }) => name.endsWith(".jsonl") && !name.startsWith("agent-"))
+    listFolder(project).filter(({ name }) => name.endsWith(".jsonl") && !name.startsWith("agent-"))
       .map(({ name }) => `${project}/${name}`)
   );
 }

@@ -2,13 +2,12 @@ import type { Emit } from "../../model/event.ts";
 import type { Entry } from "../../model/item.ts";
 import { asList, asRow, asText, contentText, jsonText, type Row } from "../../model/json.ts";
 import { isGateSummary } from "../../model/markup.ts";
-import { tokensOf } from "../../text/measure.ts";
+import { IMAGE_TOKENS, tokensOf } from "../../text/measure.ts";
 import type { History, Message } from "../host.ts";
 import { isBoundary } from "./gauge.ts";
 import { type Queue, queuedWords, queueOperation } from "./queue.ts";
 import { answersIn, blocksOf, denialIn, isSynthetic, queuedIn, typedIn } from "./typed.ts";
 
-const IMAGE_TOKENS = 1500;
 const RESTORED = ["compact_file_reference", "file", "plan_file_reference", "task_status", "todo"];
 
 /** The rows from before a boundary that stay in the context. */
@@ -66,7 +65,7 @@ export function entriesOf(row: Row): Entry[] {
     return blocksOf(row).flatMap((block) => blockEntry(row, block) ?? []);
   }
   const queued = row.operation === "enqueue" ? typedIn(contentText(row.content)) : undefined;
-  if (queued) return [{ kind: "user", text: queued.text }];
+  if (queued) return [{ kind: "user", text: queued.text, queued: true }];
   if (row.type !== "attachment") return [];
   const attachment = asRow(row.attachment);
   const typed = queuedIn(attachment);

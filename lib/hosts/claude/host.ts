@@ -6,7 +6,7 @@ import { compactionPoint, gaugeOf, isModelOutput } from "./gauge.ts";
 import { ClaudeHistory, entriesOf } from "./history.ts";
 import { ClaudeReader } from "./reader.ts";
 
-const BOOKKEEPING = /^\{"type":"(?:api-request|file-history-|call-started|last-prompt|tools-used)/;
+const BOOKKEEPING = /^\{"type":"(?:api-request|file-history-|call-started|last-prompt|tools-used|summary")/;
 const UUID_NAME = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl/;
 
 /** Claude Code. */

@@ -15,6 +15,7 @@ import {
   actionOf,
   type Call,
   callEvents,
+  EDITORS,
   isAgentTool,
   notificationEvents,
   type Outcome,
@@ -101,6 +102,10 @@ export class ClaudeReader implements EventReader {
 
   #assistant(row: Row): void {
     passMessage(this.#tree);
+    // The host writes an API error as a message of its own making.
+    if (asRow(row.message).model === "<synthetic>") {
+      this.#emit({ kind: "turn", change: "failed" });
+    }
     if (!isModelOutput(row)) return;
     this.#place(row);
     const usage = gaugeOf(row);
@@ -128,7 +133,7 @@ export class ClaudeReader implements EventReader {
   #delegated(row: Row): void {
     if (row.message === undefined) return;
     for (const block of blocksOf(row)) {
-      if (block.type === "tool_use" && /Edit$|^Write$/.test(asText(block.name))) this.#call(block, true);
+      if (block.type === "tool_use" && EDITORS.includes(asText(block.name))) this.#call(block, true);
       if (block.type === "tool_result" && this.#calls.get(asText(block.tool_use_id))?.delegated) {
         this.#result({}, block);
       }
@@ -156,7 +161,9 @@ export class ClaudeReader implements EventReader {
     const outcome = { text, failed: block.is_error === true, details: asRow(row.toolUseResult) };
     if (!call) return setBounded(this.#early, [callId, slimOutcome(outcome)], 16);
     const decides = !call.delegated && call.name !== "ExitPlanMode" && call.name !== "AskUserQuestion";
-    if (decides) emit({ kind: denial === undefined ? "allowed" : "denied", action: actionOf(call) });
+    if (decides && (denial !== undefined || !outcome.failed || text.startsWith("Exit code"))) {
+      emit({ kind: denial === undefined ? "allowed" : "denied", action: actionOf(call) });
+    }
     resultEvents(call, outcome, { emit, cwd: this.#cwd });
   }
 

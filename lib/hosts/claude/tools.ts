@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import type { Emit } from "../../model/event.ts";
 import { asList, asRow, asText, pick, type Row } from "../../model/json.ts";
 import { verdictWindow } from "../../record/checks.ts";
 import { head } from "../../text/clip.ts";
 import { tagged } from "../../text/tagged.ts";
+import { absolute } from "../absolute.ts";
 
 /** A tool call that awaits its result. */
 export interface Call {
@@ -22,7 +22,8 @@ export interface Outcome {
   details: Row;
 }
 
-const EDITORS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
+/** The tools that change a file. */
+export const EDITORS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
 const INPUT_KEYS =
   "file_path notebook_path command description todos subject taskId status plan task_id shell_id bash_id to"
     .split(" ");
@@ -51,6 +52,7 @@ export function isAgentTool(name: string): boolean {
 
 /** A call in a few words, as a denial names it. */
 export function actionOf({ name, input }: Call): string {
+  if (name === "ExitPlanMode") return "the plan";
   return `${name} ${asText(input.command ?? input.file_path ?? input.notebook_path ?? input.description)}`
     .trim();
 }
@@ -74,7 +76,7 @@ export function resultEvents(call: Call, outcome: Outcome, { emit, cwd }: { emit
   const { name, input } = call;
   const { text, failed, details } = outcome;
   const target = asText(input.file_path ?? input.notebook_path);
-  const path = !target || target.startsWith("/") || !cwd.startsWith("/") ? target : resolve(cwd, target);
+  const path = target && absolute(target, cwd);
   if (call.delegated) {
     if (!failed && path && EDITORS.includes(name)) emit({ kind: "agent_file", path });
     return;
@@ -174,8 +176,12 @@ export function notificationEvents(text: string, emit: Emit): void {
   }
   if (!/^<(?:task|agent|bash)-notification>/.test(text)) return;
   for (const notice of text.split(/<\/(?:task|agent|bash)-notification>/)) {
-    const id = tagged(notice, "task-id") || tagged(notice, "agent-id") || tagged(notice, "shell-id") ||
-      tagged(notice, "tool-use-id");
-    if (id && hasEnded(tagged(notice, "status"))) emit({ kind: "work_ended", id });
+    if (!hasEnded(tagged(notice, "status"))) continue;
+    const code = /exit code (\d+)\)?$/.exec(tagged(notice, "summary"))?.[1];
+    // A quick agent's notice can come before the result that gives its id.
+    for (const tag of ["task-id", "agent-id", "shell-id", "tool-use-id"]) {
+      const id = tagged(notice, tag);
+      if (id) emit({ kind: "work_ended", id, exitCode: code ? Number(code) : undefined });
+    }
   }
 }

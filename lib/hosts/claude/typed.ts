@@ -11,6 +11,8 @@ const INJECTED =
 const ENVELOPE = /^<(system-reminder|ide_\w+)>/;
 const REFUSAL =
   /^(?:The user doesn't want to (?:proceed|take this action)|Permission for this tool use was denied|User rejected )/;
+const HOST_COMMAND =
+  /^\/(?:add-dir|agents|branch|btw|clear|color|compact|config|context|copy|effort|exit|export|fast|feedback|fork|hooks|mcp|memory|model|output-style|permissions|plugins?|rename|resume|rewind|sandbox|skills|theme)$/;
 const REASON = "the user said:\n";
 
 /** Opens the row in which the host replays an approved plan into a cleared session. */
@@ -30,7 +32,7 @@ export function isSynthetic(row: Row): boolean {
 }
 
 /** A text less the reminders and editor notes that the host put before and after it. */
-export function withoutEnvelopes(text: string): string {
+function withoutEnvelopes(text: string): string {
   let rest = text.trim();
   for (let match = ENVELOPE.exec(rest); match; match = ENVELOPE.exec(rest)) {
     const end = rest.indexOf(`</${match[1]}>`);
@@ -54,13 +56,11 @@ export function typedIn(block: string): Typed | undefined {
     return { text: tagged(text, "user-memory-input"), via: "setting" };
   }
   if (!/^<command-(?:name|message)>/.test(text)) return { text, via: "prompt" };
-  // The host's own commands put their name first; those that go to the model put their message first.
-  const via = text.startsWith("<command-name>") ? "setting" : "command";
-  return {
-    text: tagged(text, "command-args"),
-    via,
-    context: tagged(text, "command-name").replace(/^\/?/, "/"),
-  };
+  const context = tagged(text, "command-name").replace(/^\/?/, "/");
+  const args = tagged(text, "command-args");
+  // The host's own commands put their name first, and most take no arguments.
+  const own = HOST_COMMAND.test(context) || text.startsWith("<command-name>") && !args;
+  return { text: args, via: own ? "setting" : "command", context };
 }
 
 /** What the user typed mid-turn, if an attachment row holds that. */
@@ -88,7 +88,11 @@ export function denialIn(row: Row, result: Row): string | undefined {
 /** The user's answers in the result of an AskUserQuestion, each with its question. */
 export function answersIn(row: Row): Typed[] {
   const { answers, annotations, questions } = asRow(row.toolUseResult);
-  if (!answers || !questions) return [];
+  // Any tool's result may have a key of that name.
+  if (
+    !answers ||
+    !questions && !blocksOf(row).some(({ content }) => /\banswered\b/.test(contentText(content).slice(0, 60)))
+  ) return [];
   return Object.entries(asRow(answers)).map(([question, answer]) => ({
     text: [answer, asRow(asRow(annotations)[question]).notes].flat().map(asText).filter(Boolean).join("\n"),
     via: "answer",

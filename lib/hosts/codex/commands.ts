@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import type { Emit } from "../../model/event.ts";
 import type { TouchedFile } from "../../model/handoff.ts";
 import { asList, asRow, asText, parseRow, type Row } from "../../model/json.ts";
 import type { Run } from "../../record/checks.ts";
 import { shellSteps } from "../../record/shell.ts";
+import { absolute } from "../absolute.ts";
 
 /** Where events go, and the directory that relative paths start from. */
 export interface Site {
@@ -12,19 +12,17 @@ export interface Site {
 }
 
 const PATCHED = "Success. Updated the following files:\n";
-const SWITCHED = /^Switched to (?:a new |and reset )?branch '(.+)'$/gm;
-const ACTIONS: Record<string, TouchedFile["action"]> = {
-  A: "created",
-  add: "created",
-  D: "deleted",
-  delete: "deleted",
-};
+const BRANCH_SHOWN =
+  /^(?:Switched to (?:a new |and reset )?branch '(.+)'|On branch (\S+)|## (\S+?)\.\.\.\S+(?: \[.*\])?)$/gm;
 const READER =
   /^(?:cat|nl -ba|(?:head|tail)(?: -n)?(?: -?\d+)?|sed -n ['"]?[\d,;p$]+['"]?) ['"]?((?:[\w@.+-]{0,100}\/){0,30}[\w@.+-]{0,100}\.\w{1,10})['"]?$/;
 
-/** A path as the rollout gives it, made absolute. */
-export function absolute(path: string, cwd: string): string {
-  return cwd.startsWith("/") ? resolve(cwd, path) : path;
+function actionOf(change: unknown): TouchedFile["action"] {
+  return change === "A" || change === "add"
+    ? "created"
+    : change === "D" || change === "delete"
+    ? "deleted"
+    : "edited";
 }
 
 /** The command line in a call's `cmd`, or in a `command` such as `["bash", "-lc", "ls"]`. */
@@ -52,7 +50,7 @@ export function unwrap(text: string): Omit<Run, "command"> & { session?: string 
 export function patchOutputEvents(output: string, { emit, cwd }: Site): void {
   if (!output.startsWith(PATCHED)) return;
   for (const [, letter = "", path = ""] of output.matchAll(/^([AMD]) (.+)$/gm)) {
-    emit({ kind: "file", path: absolute(path, cwd), action: ACTIONS[letter] ?? "edited" });
+    emit({ kind: "file", path: absolute(path, cwd), action: actionOf(letter) });
   }
 }
 
@@ -64,7 +62,7 @@ export function patchEvents(changes: Row, { emit, cwd }: Site): void {
     emit({
       kind: "file",
       path: absolute(path, cwd),
-      action: moved ? "deleted" : ACTIONS[asText(change.type)] ?? "edited",
+      action: moved ? "deleted" : actionOf(change.type),
     });
     if (moved) emit({ kind: "file", path: absolute(moved, cwd), action: "created" });
   }
@@ -76,10 +74,10 @@ export function commandEvents(run: Run, { emit, cwd, folder = "" }: Site & { fol
   emit({ kind: "command", ...run });
   // A rollout names its branch only at the start.
   if (
-    /\bgit (?:checkout|switch) /.test(run.command) && !/\bcd /.test(run.command) &&
-    `${site.cwd}/`.startsWith(`${cwd}/`)
+    /\bgit (?:checkout|switch|status)\b/.test(run.command) && !/\bcd |git -C/.test(run.command) &&
+    site.cwd === cwd
   ) {
-    const branch = [...run.output.slice(0, 20_000).matchAll(SWITCHED)].at(-1)?.[1];
+    const branch = [...run.output.slice(0, 20_000).matchAll(BRANCH_SHOWN)].at(-1)?.slice(1).find(Boolean);
     if (branch) emit({ kind: "place", branch });
   }
   if (run.exitCode !== 0 || run.command.length > 2000) return;

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { entriesOf } from "../../sys/files.ts";
+import { listFolder } from "../../sys/files.ts";
 import { folderFrom, inHome } from "../../sys/folders.ts";
 
 const ROLLOUT = /\.jsonl(?:\.zst)?$/;
@@ -11,7 +11,7 @@ export function codexHome(): string {
 
 /** The rollouts under a folder. Names sort by time, so the newest come first. */
 function* rolloutsIn(folder: string, depth = 4): Generator<string> {
-  for (const { name } of entriesOf(folder).sort((a, b) => a.name < b.name ? 1 : -1)) {
+  for (const { name } of listFolder(folder).sort((a, b) => a.name < b.name ? 1 : -1)) {
     if (ROLLOUT.test(name)) yield `${folder}/${name}`;
     else if (depth > 0) yield* rolloutsIn(`${folder}/${name}`, depth - 1);
   }

@@ -2,15 +2,17 @@ import type { CompactionPath } from "../../model/gate.ts";
 import type { Entry } from "../../model/item.ts";
 import { asList, asRow, asText, contentText, jsonText, type Row } from "../../model/json.ts";
 import { isGateSummary, splitBeforeBrief } from "../../model/markup.ts";
-import { tokensOf } from "../../text/measure.ts";
+import { IMAGE_TOKENS, tokensOf } from "../../text/measure.ts";
 import type { History, Message } from "../host.ts";
 import { unwrap } from "./commands.ts";
 import { answersIn, continuationIn, kindsOf, typedIn } from "./rows.ts";
 
 const INJECTED =
   /^\s{0,8}(?:<(?:environment_context|user_instructions|recommended_plugins|user_action|turn_aborted|skill|subagent_notification|user_shell_command|goal_context|hook_prompt|codex_\w+|image|\/image|prep-compact-\w+)[\s>]|# AGENTS\.md instructions)/;
+// A script completes even if its command fails, which then shows only in what the script prints.
+const FAILED =
+  /^(?:apply_patch verification|\w+) failed|^Script [^]*?(?:"exit_code": ?|\nProcess exited with code )[1-9]/;
 const SUMMARY_PREAMBLE = "Another language model started to solve this problem";
-const IMAGE_TOKENS = 1500;
 
 const REMOTE_PATHS: Record<string, CompactionPath> = {
   compaction_summary: "remote_v1",
@@ -68,9 +70,7 @@ function itemEntries(item: Row): Entry[] {
   if (!type.endsWith("_output")) return [];
   const entry: Entry = { kind: "tool_result", call_id, text: contentText(item.output) };
   const words = answersIn(entry.text).map(([, answer]) => answer).join("\n");
-  if (unwrap(entry.text).exitCode || /^(?:apply_patch verification|\w+|Script) failed/.test(entry.text)) {
-    entry.is_error = true;
-  }
+  if (FAILED.test(entry.text.slice(0, 600)) || unwrap(entry.text).exitCode) entry.is_error = true;
   if (words) entry.user_text = words;
   return [entry];
 }

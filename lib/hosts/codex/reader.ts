@@ -32,6 +32,8 @@ interface State {
   replaying: boolean;
   /** A plan that the agent has proposed. */
   plan: string;
+  /** The hash of the thread's goal, whose event repeats as the work goes on. */
+  goal: number;
 }
 
 interface Saved {
@@ -50,6 +52,7 @@ const FRESH: State = {
   reviewing: false,
   replaying: false,
   plan: "",
+  goal: 0,
 };
 
 /** Turns the rows of a Codex rollout into events. Most things are logged twice; each is read from one place. */
@@ -84,6 +87,7 @@ export class CodexReader implements EventReader {
         const repeated = state.thread === payload.id;
         if (!repeated) this.#place(payload.cwd, { branch: asText(asRow(payload.git).branch) || undefined });
         state.thread = asText(payload.id);
+        state.reviewing = false;
         return;
       }
       case "turn_context":
@@ -134,9 +138,27 @@ export class CodexReader implements EventReader {
       case "task_complete":
       case "turn_aborted":
         state.turn = "none";
+        if (event.type === "turn_aborted") state.reviewing = false;
+        if (event.error) emit({ kind: "turn", change: "failed" });
         return emit({ kind: "turn", change: event.type === "turn_aborted" ? "interrupted" : "ended" });
+      case "error":
+        return emit({ kind: "turn", change: "failed" });
+      case "thread_goal_updated": {
+        const text = asText(asRow(event.goal).objective);
+        const repeated = state.goal === hash(text);
+        state.goal = hash(text);
+        return repeated ? undefined : emit({
+          kind: "request",
+          text,
+          via: "command",
+          context: "/goal",
+          id: itemId({ kind: "user", text }),
+        });
+      }
       case "user_message":
       case "UserMessage":
+        // Early rollouts log the host's own messages here too, and say so.
+        if (event.kind !== undefined && event.kind !== "plain") return;
         return state.reviewing
           ? undefined
           : this.#typed(typedIn(contentText(event.message ?? event.content)), offset);

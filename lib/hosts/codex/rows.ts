@@ -3,7 +3,8 @@ import { asList, asNumber, asRow, asText, contentText, parseRow, type Row } from
 import type { Base } from "../host.ts";
 
 const MARKER = /^<prep-compact-continues thread="([\w-]+)" offset="(\d+)">/;
-const IDE_REQUEST = "## My request for Codex:";
+const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
+const WRAPPER = /^\s{0,8}(?:<|# (?!Diff comments|Response annotations))/;
 
 /** Opens a thread that `compact` made, and names the rollout and the offset that it continues from. */
 export function continuationMarker({ id, end }: Base): string {
@@ -25,8 +26,8 @@ export function kindsOf(message: Row): readonly unknown[] {
 
 /** A user message less the open tabs and selections that an editor puts before it. */
 export function typedIn(message: string): string {
-  const at = message.startsWith("# ") ? message.indexOf(IDE_REQUEST) : -1;
-  return (at === -1 ? message : message.slice(at + IDE_REQUEST.length)).trim();
+  const heading = WRAPPER.test(message) ? REQUEST_HEADING.exec(message) : null;
+  return message.slice(heading ? heading.index + heading[0].length : 0).trim();
 }
 
 /** The user's answers in the output of `request_user_input`, by question id. */

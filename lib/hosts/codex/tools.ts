@@ -1,7 +1,8 @@
 import type { TodoChange } from "../../model/event.ts";
 import { asList, asRow, asText, parseRow, type Row } from "../../model/json.ts";
 import { itemId } from "../../text/item_id.ts";
-import { absolute, commandEvents, commandLine, patchOutputEvents, type Site, unwrap } from "./commands.ts";
+import { absolute } from "../absolute.ts";
+import { commandEvents, commandLine, patchOutputEvents, type Site, unwrap } from "./commands.ts";
 import { answersIn } from "./rows.ts";
 import { readScript } from "./script.ts";
 

@@ -81,9 +81,11 @@ Deno.test("a background command is listed until it ends, and is no passed check"
     .result({ result: { backgroundTaskId: "b42" } });
   const { background, checks } = recordOf(session);
   assert.deepEqual(background, [{ id: "b42", command: "npm test" }]);
-  assert.deepEqual(checks, []);
+  assert.deepEqual(checks.map(({ status }) => status), ["unknown"]);
   session.userRow(
-    "<task-notification>\n<task-id>b42</task-id>\n<status>failed</status>\n</task-notification>",
+    "<task-notification>\n<task-id>b42</task-id>\n<status>failed</status>\n" +
+      '<summary>Background command "Tests" failed with exit code 1</summary>\n</task-notification>',
   );
-  assert.deepEqual(recordOf(session).background, []);
+  const ended = recordOf(session);
+  assert.deepEqual([ended.background, ended.checks[0].status], [[], "failed"]);
 });

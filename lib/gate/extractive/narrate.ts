@@ -1,7 +1,7 @@
 import type { ControlState } from "../../model/gate.ts";
 import type { Item } from "../../model/item.ts";
 import { asText, parseRow } from "../../model/json.ts";
-import { isDraft } from "../../record/replies.ts";
+import { withoutDraft } from "../../record/replies.ts";
 import { tagged } from "../../text/tagged.ts";
 import { type Line, parseDigest } from "../digest_lines.ts";
 import { summaryBody } from "../items.ts";
@@ -27,7 +27,7 @@ function reportIn({ kind, text = "" }: Item, call?: Item): string {
  * Tells some items as lines, in order and at full length. `unseen` says that they end in results
  * which the model has not acted on yet.
  */
-export function tell(
+export function narrate(
   items: readonly Item[],
   { state, unseen }: { state: ControlState; unseen: boolean },
 ): Line[] {
@@ -58,7 +58,7 @@ export function tell(
     if (kind === "tool_call") {
       run.push(item);
       if (item.tool === "ExitPlanMode") add("Agent", item, asText(parseRow(text)?.plan));
-    } else if (kind === "user") add("User", item, isDraft(text) ? "" : text);
+    } else if (kind === "user") add("User", item, withoutDraft(text));
     else if (kind === "assistant") add(text.length > LONGEST_NOTE ? "Agent" : "Note", item, text);
     else if (kind === "summary") {
       const earlier = parseDigest(text)?.filter((line) => line.label !== "Error" || stands(line.text));
