@@ -46,8 +46,7 @@ export function claim({ flags }: HookContext, what: string): boolean {
   try {
     if (flags.setOnce(name, { route })) return true;
     const holder = flags.get(name);
-    // A claim is without its route only for an instant, unless it is damaged.
-    return holder?.route === route || flags.age(name) > (holder ? CLAIM_MS : 50);
+    return !holder || holder.route === route || flags.age(name) > CLAIM_MS;
   } catch {
     // With no store to agree in, twice is better than never.
     return true;

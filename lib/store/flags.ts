@@ -1,7 +1,5 @@
-import { writeFileSync } from "node:fs";
-import { codeOf } from "../model/failure.ts";
 import { parseRow, type Row } from "../model/json.ts";
-import { inFolder, readText, remove, statOf, writeAtomic } from "../sys/files.ts";
+import { readText, remove, statOf, writeAtomic, writeOnce } from "../sys/files.ts";
 import { flagPath } from "./paths.ts";
 
 /** The small things that one hook of a session leaves for the next. Losing one loses no record. */
@@ -31,15 +29,7 @@ export class Flags {
 
   /** Sets a flag unless it is set. Of hooks that race, exactly one gets true, and none ever waits. */
   setOnce(name: string, value: object): boolean {
-    const path = flagPath(this.key, name);
-    try {
-      inFolder(path, () => writeFileSync(path, JSON.stringify(value), { flag: "wx", mode: 0o600 }));
-      return true;
-    } catch (error) {
-      if (codeOf(error) === "EEXIST" && statOf(path)) return false;
-      remove(path);
-      throw error;
-    }
+    return !this.has(name) && writeOnce(flagPath(this.key, name), JSON.stringify(value));
   }
 
   /** Unsets a flag. */

@@ -3,6 +3,7 @@ import {
   chmodSync,
   closeSync,
   type Dirent,
+  linkSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -59,8 +60,10 @@ export function inFolder<T>(path: string, write: () => T): T {
   }
 }
 
-/** Replaces a file with one rename, so that a reader or a crash never meets half of it. */
-export function writeAtomic(path: string, data: string | (string | Uint8Array)[], mode?: number): void {
+type Content = string | (string | Uint8Array)[];
+
+/** Writes a file beside a path, and has `publish` give it that path's name. */
+function viaTemporary(path: string, data: Content, publish: (temporary: string) => void): void {
   const temporary = `${path}.${process.pid}.tmp`;
   try {
     const file = inFolder(path, () => openSync(temporary, "w", 0o600));
@@ -69,10 +72,31 @@ export function writeAtomic(path: string, data: string | (string | Uint8Array)[]
     } finally {
       closeSync(file);
     }
-    if (mode !== undefined) chmodSync(temporary, mode);
-    renameSync(temporary, path);
+    publish(temporary);
   } catch (error) {
     remove(temporary);
+    throw error;
+  }
+}
+
+/** Replaces a file with one rename, so that a reader or a crash never meets half of it. */
+export function writeAtomic(path: string, data: Content, mode?: number): void {
+  viaTemporary(path, data, (temporary) => {
+    if (mode !== undefined) chmodSync(temporary, mode);
+    renameSync(temporary, path);
+  });
+}
+
+/** Makes a file unless there is one, and says whether it did. Whoever loses the race finds the winner's content whole. */
+export function writeOnce(path: string, data: Content): boolean {
+  try {
+    viaTemporary(path, data, (temporary) => {
+      linkSync(temporary, path);
+      remove(temporary);
+    });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "EEXIST" && statOf(path)) return false;
     throw error;
   }
 }
