@@ -38,8 +38,8 @@ function claimsOf({ todos, agents }: Handoff): Claim[] {
  */
 export async function staleClaims(chain: Chain, handoff: Handoff, end: number): Promise<boolean[]> {
   const claims = claimsOf(handoff);
-  const asked = claims.map(() => false);
-  let finished = [...asked];
+  const finished = claims.map(() => false);
+  let awaited: { call: string; apply(): void }[] = [];
   if (claims.length === 0) return finished;
   await readChain(chain, {
     end,
@@ -47,14 +47,20 @@ export async function staleClaims(chain: Chain, handoff: Handoff, end: number): 
       if (row.type === "progress" || row.isSidechain === true) return;
       // A result repeats the list as it was before the call.
       const text = JSON.stringify({ ...row, toolUseResult: undefined }).replace(/\\+"/g, '"');
-      for (const [index, { ends, reopens }] of claims.entries()) {
-        if (ends.test(text)) asked[index] = true;
-        else if (reopens.test(text)) asked[index] = false;
-      }
-      // A call changes nothing until its result is there.
-      if (/"type":"(?:tool_result|\w+_call_output|agent_message)"|-notification>/.test(text)) {
-        finished = [...asked];
-      }
+      const apply = (): void => {
+        for (const [index, { ends, reopens }] of claims.entries()) {
+          if (ends.test(text)) finished[index] = true;
+          else if (reopens.test(text)) finished[index] = false;
+        }
+      };
+      // A call changes nothing until its own result is there.
+      const call = /"type":"(?:tool_use|\w+_call)"/.test(text)
+        ? /"(?:id|call_id)":"((?:toolu|call)_[^"]+)"/.exec(text)?.[1]
+        : undefined;
+      if (call) return void awaited.push({ call, apply });
+      for (const one of awaited) if (text.includes(one.call)) one.apply();
+      awaited = awaited.filter(({ call }) => !text.includes(call));
+      apply();
     },
   });
   return finished;
