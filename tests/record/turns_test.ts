@@ -111,3 +111,11 @@ Deno.test("on Codex the branch follows git's own output", () => {
   const session = codex().user(TASK).run("git switch -c tax", { output: "Switched to a new branch 'tax'\n" });
   assert.equal(JSON.parse(printed("handoff", session)).branch, "tax");
 });
+
+Deno.test("rows that all lack a parent are one conversation, not a series of rewinds", () => {
+  const rows = claude().user(TASK).reply("Done.").user("Add an index").text().trim().split("\n").map(
+    JSON.parse,
+  );
+  const text = () => rows.map((row) => JSON.stringify({ ...row, parentUuid: null })).join("\n");
+  assert.equal(JSON.parse(printed("handoff", { text })).requests.length, 2);
+});

@@ -10,6 +10,8 @@ export interface Branches {
   lead: number[];
   /** Whether the lead hangs off something older than the newest row. */
   forked: boolean;
+  /** Whether any row has named a parent. Where none does, as in an export, prompts are not all siblings. */
+  linked: boolean;
 }
 
 const RECENT = 48;
@@ -33,6 +35,7 @@ export function admit(tree: Branches, row: Row, place: { ledger: Ledger; offset:
   if (tree.recent.includes(id)) return false;
   if (!tree.recent.includes(parent) && place.ledger.get(id) !== undefined) return false;
   place.ledger.set(id, place.offset);
+  if (link) tree.linked = true;
 
   if (tree.recent.at(-1) !== parent) {
     tree.lead = [parent];
@@ -58,7 +61,9 @@ export function passPrompt(
   { ledger, offset }: { ledger: Ledger; offset: number },
 ): number | undefined {
   const parents = tree.lead.slice(0, -1);
-  const earlier = tree.forked && parents[0] !== undefined ? ledger.get(forkKey(parents[0])) : undefined;
+  const earlier = tree.linked && tree.forked && parents[0] !== undefined
+    ? ledger.get(forkKey(parents[0]))
+    : undefined;
   for (const parent of parents) ledger.set(forkKey(parent), offset);
   passMessage(tree);
   return earlier;

@@ -57,7 +57,7 @@ export class ClaudeReader implements EventReader {
     const state = saved as Saved | undefined;
     this.#emit = emit;
     this.#ledger = ledger;
-    this.#tree = state?.tree ?? { recent: [], lead: [], forked: false };
+    this.#tree = state?.tree ?? { recent: [], lead: [], forked: false, linked: false };
     this.#queue = state?.queue ?? { waiting: [], delivered: [] };
     this.#calls = new Map(state?.calls);
     this.#early = new Map(state?.early);
