@@ -24,9 +24,9 @@ export function asText(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 
-/** The value as a finite number, or 0. */
+/** The value as a number small enough to add up, or 0. */
 export function asNumber(value: unknown): number {
-  return typeof value === "number" && Number.isFinite(value) ? value : 0;
+  return typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : 0;
 }
 
 /** The JSON object in a text, after any byte order mark; undefined if it holds anything else. */

@@ -119,3 +119,9 @@ Deno.test("rows that all lack a parent are one conversation, not a series of rew
   const text = () => rows.map((row) => JSON.stringify({ ...row, parentUuid: null })).join("\n");
   assert.equal(JSON.parse(printed("handoff", { text })).requests.length, 2);
 });
+
+Deno.test("token counts too large to add up are ignored", () => {
+  const usage = { input_tokens: 1e308, cache_read_input_tokens: 1e308 };
+  const session = claude().user(TASK).assistantRow({ type: "text", text: "Done." }, { usage });
+  assert.deepEqual(JSON.parse(printed("handoff", session)).trend.points, []);
+});

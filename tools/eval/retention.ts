@@ -106,6 +106,8 @@ export async function retention(sessions: readonly Session[], settings: Settings
       String(tokens.sort((a, b) => a - b)[tokens.length >> 1] ?? "–"),
     );
   }
-  return `${sessions.length} transcripts, ${compactions} compactions. The host's columns leave out the ${encrypted} ` +
-    `whose summary is encrypted.\n\n${table}`;
+  const leftOut = encrypted > 0
+    ? ` The host's columns leave out the ${encrypted} whose summary is encrypted.`
+    : "";
+  return `${sessions.length} transcripts, ${compactions} compactions.${leftOut}\n\n${table}`;
 }
