@@ -5,6 +5,9 @@ import { fileURLToPath } from "node:url";
 /** The project's folder. */
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
+/** Where `deno task build` puts the binary. */
+export const BINARY = join(ROOT, "dist/prep-compact");
+
 /** The Bun that npm installed for this platform. */
 export const BUN = join(ROOT, "node_modules/bun/bin/bun.exe");
 

@@ -70,23 +70,24 @@ function isAsk(request: Request): boolean {
 }
 
 /** The latest requests that ask the agent for something, oldest first. */
-function asks({ requests }: Handoff): Request[] {
+export function asks({ requests }: Handoff): Request[] {
   return requests.slice(-MOST_ASKS).filter(isAsk);
 }
 
 /** The latest request that says more than "go on". A "yes" to a question does. */
-export function latestAsk(handoff: Handoff): Request | undefined {
-  return asks(handoff).findLast(({ text, context }) => !isAcknowledgement(text) || context?.includes("?"));
+export function latestAsk(recent: readonly Request[]): Request | undefined {
+  return recent.findLast(({ text, context }) => !isAcknowledgement(text) || context?.includes("?"));
 }
 
 /** What the work is for: the latest request that stands alone, with the session's first and its latest around it. */
 export function goalOf(handoff: Handoff): string {
-  const latest = latestAsk(handoff) ?? asks(handoff).at(-1);
+  const recent = asks(handoff);
+  const latest = latestAsk(recent) ?? recent.at(-1);
   const plan = handoff.plan && (planIsLive(handoff) || !latest)
     ? `carry out the plan "${handoff.plan.title}"`
     : "";
   if (!latest) return plan || "not stated yet";
-  const prompts = asks(handoff).filter(({ via }) => via === "prompt" || via === "command");
+  const prompts = recent.filter(({ via }) => via === "prompt" || via === "command");
   const anchor = prompts.slice(-LOOK_BACK).findLast(standsAlone) ?? prompts[0] ?? latest;
   const first = handoff.requests.find((request) => isAsk(request) && !isAcknowledgement(request.text));
   // A follow-up says "this" and "it" of something that only the opening request names.

@@ -3,7 +3,7 @@ import { isOpen } from "../record/conversation.ts";
 import { clipEnd } from "../text/clip.ts";
 import { sentencesOf } from "../text/passages.ts";
 import { oneLine } from "../text/plain.ts";
-import { gistOf, latestAsk } from "./goal.ts";
+import { asks, gistOf, latestAsk } from "./goal.ts";
 import { code, listed, slotText } from "./slot_text.ts";
 import { isScratch, lastChange, shortPath } from "./view.ts";
 
@@ -33,7 +33,7 @@ function goOn(handoff: Handoff, todo: Todo | undefined): string {
   if (todo && /^(?:run|edit|inspect|ask|wait) /i.test(todo.text)) {
     return slotText(clipEnd(todo.text, 200)).replace(/^\w+/, (verb) => verb.toLowerCase());
   }
-  const latest = isOpen(turn) ? latestAsk(handoff) : undefined;
+  const latest = isOpen(turn) ? latestAsk(asks(handoff)) : undefined;
   const task = todo ? clipEnd(todo.text, 200) : latest && gistOf(latest);
   // A long request stands in the goal already.
   const aim = task && (todo || task.length <= 100)

@@ -1,5 +1,6 @@
 import type { Occasion } from "../gate/request.ts";
-import type { Reading } from "../session/catch_up.ts";
+import { messageOf } from "../model/failure.ts";
+import { catchUp, type Reading } from "../session/catch_up.ts";
 import { type Case, explain, proposerOf, type Ruling, runGate } from "../session/gate.ts";
 import { fileReceipt, settleReceipt } from "../session/receipts.ts";
 import { configPath } from "../store/paths.ts";
@@ -7,7 +8,7 @@ import { logFault } from "../store/trace.ts";
 import { aside, type HookContext } from "./context.ts";
 
 /** A hook's time to read before a provider rules: on part of a transcript it would rule wrongly. */
-export const GATE_PATIENCE_MS = 20_000;
+const GATE_PATIENCE_MS = 20_000;
 
 /** For how long after the mod has ruled and left a compaction to the host, the next hook takes it for the same one. */
 export const HANDOVER_MS = 5000;
@@ -19,6 +20,11 @@ export function stampCompaction(context: HookContext, held: string[] = []): Prom
     context.flags.clear("snapshot");
     context.flags.clear("warned");
   });
+}
+
+/** The record that a provider rules on. */
+export function readForRuling({ session, settings }: HookContext): Promise<Reading> {
+  return catchUp(session, { settings, deadline: Date.now() + GATE_PATIENCE_MS });
 }
 
 /** Runs the gate for a compaction that the host is about to make, and files its receipt. */
@@ -45,4 +51,10 @@ export async function rule(
 export function refusalNotice(cause: Ruling | string): string {
   return `prep-compact left the history as it was: ${typeof cause === "string" ? cause : explain(cause)}. ` +
     `To go on, fix the provider or set "on_failure" to "fallback" in ${configPath()}, then compact again.`;
+}
+
+/** Logs a fault of our own at the gate. The policy holds for it too: under `fail-closed`, this is the notice. */
+export function refusalAfter(error: unknown, { session, settings }: HookContext): string | undefined {
+  logFault(error, { during: "the gate", session: session.key });
+  return settings.provider?.on_failure === "fail-closed" ? refusalNotice(messageOf(error)) : undefined;
 }

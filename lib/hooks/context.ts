@@ -5,6 +5,7 @@ import type { Session } from "../session/locate.ts";
 import type { Flags } from "../store/flags.ts";
 import { pluginFolder } from "../store/paths.ts";
 import { logFault } from "../store/trace.ts";
+import { sleep } from "../sys/sleep.ts";
 
 /** What every handler gets. */
 export interface HookContext {
@@ -25,6 +26,11 @@ const CLAIM_MS = 600_000;
 /** When a hook that starts reading now must stop, to leave the user waiting under a second. */
 export function deadline(): number {
   return Date.now() + PATIENCE_MS;
+}
+
+/** Waits until the transcript shows what happened `age` milliseconds ago. */
+export function awaitLag({ host }: Session, age = 0): Promise<void> {
+  return sleep(host.lagMs - Math.max(0, age));
 }
 
 /** Runs bookkeeping whose failure, on a full disk say, must not cost the hook its answer. */

@@ -1,21 +1,18 @@
 import { steering } from "../brief/steering.ts";
 import { historyAsText } from "../gate/digest_lines.ts";
-import { messageOf } from "../model/failure.ts";
 import { asText } from "../model/json.ts";
 import { catchUp } from "../session/catch_up.ts";
 import { probe } from "../session/transcript.ts";
-import { logFault } from "../store/trace.ts";
 import { statOf } from "../sys/files.ts";
-import { sleep } from "../sys/sleep.ts";
-import { GATE_PATIENCE_MS, HANDOVER_MS, refusalNotice, rule, stampCompaction } from "./at_gate.ts";
-import { claim, deadline, type HookContext, type HookOutput } from "./context.ts";
+import { HANDOVER_MS, readForRuling, refusalAfter, refusalNotice, rule, stampCompaction } from "./at_gate.ts";
+import { awaitLag, claim, deadline, type HookContext, type HookOutput } from "./context.ts";
 
 /** Before a compaction: lets the provider rule on it, files its receipt, and steers the summary. */
 export async function onPreCompact(context: HookContext): Promise<HookOutput> {
   const { session, payload, settings, flags } = context;
   const instructions = asText(payload.custom_instructions);
   // The previous compaction's boundary is written after its hooks, and lags too.
-  await sleep(Math.min(session.host.lagMs, session.host.lagMs - flags.age("snapshot")));
+  await awaitLag(session, flags.age("snapshot"));
   const handedOver = flags.age("handover") < HANDOVER_MS;
   if (
     !claim(context, `compact-${asText(payload.prompt_id ?? payload.turn_id).replace(/\W/g, "").slice(0, 64)}`)
@@ -30,10 +27,8 @@ export async function onPreCompact(context: HookContext): Promise<HookOutput> {
       if (refusal) return session.host.refusal(refusal);
     }
   } catch (error) {
-    logFault(error, { during: "the gate", session: session.key });
-    if (settings.provider?.on_failure === "fail-closed") {
-      return session.host.refusal(refusalNotice(messageOf(error)));
-    }
+    const refusal = refusalAfter(error, context);
+    if (refusal) return session.host.refusal(refusal);
   }
   return session.host.steerable && settings.steer
     ? steering({ userInstructions: instructions.trim() !== "" })
@@ -42,11 +37,10 @@ export async function onPreCompact(context: HookContext): Promise<HookOutput> {
 
 async function gate(context: HookContext, instructions: string): Promise<string | undefined> {
   const { session, payload, settings, flags } = context;
-  if (settings.provider) await sleep(session.host.lagMs);
-  const reading = await catchUp(session, {
-    settings,
-    deadline: settings.provider ? Date.now() + GATE_PATIENCE_MS : deadline(),
-  });
+  if (settings.provider) await awaitLag(session);
+  const reading = settings.provider
+    ? await readForRuling(context)
+    : await catchUp(session, { settings, deadline: deadline() });
   const { path, resets } = await session.host.nextCompaction(await probe(session.path) ?? {});
   const trigger = payload.trigger === "manual" ? "manual" : "auto";
   // A replacement waits on disk for the next hook, so it needs leave to store the user's words.

@@ -1,13 +1,10 @@
 import { Buffer } from "node:buffer";
 import { liveHistory, modMessages } from "../hosts/claude/mod.ts";
-import { Failure, messageOf } from "../model/failure.ts";
+import { Failure } from "../model/failure.ts";
 import { asList, asRow, asText, type Row } from "../model/json.ts";
-import { catchUp } from "../session/catch_up.ts";
 import { sessionNamed } from "../session/locate.ts";
-import { logFault } from "../store/trace.ts";
-import { sleep } from "../sys/sleep.ts";
-import { GATE_PATIENCE_MS, HANDOVER_MS, refusalNotice, rule, stampCompaction } from "./at_gate.ts";
-import { aside, type HookContext, type HookOutput } from "./context.ts";
+import { HANDOVER_MS, readForRuling, refusalAfter, refusalNotice, rule, stampCompaction } from "./at_gate.ts";
+import { aside, awaitLag, type HookContext, type HookOutput } from "./context.ts";
 
 // The mod keeps 4 MiB of our output.
 const LARGEST_ANSWER = 4_000_000;
@@ -22,18 +19,19 @@ export async function onSessionCompact(context: HookContext): Promise<HookOutput
     const answer = await gate(context);
     if (answer) return answer;
   } catch (error) {
-    logFault(error, { during: "the gate", session: context.session.key });
-    if (provider.on_failure === "fail-closed") return { skip: refusalNotice(messageOf(error)) };
+    const skip = refusalAfter(error, context);
+    if (skip) return { skip };
   }
   await aside("handing over", context, () => flags.set("handover", {}));
 }
 
 async function gate(given: HookContext): Promise<Row | undefined> {
-  const { payload, settings } = given;
-  await sleep(given.session.host.lagMs);
+  const { payload } = given;
+  // Before the look-up: a new session's transcript may not be there yet.
+  await awaitLag(given.session);
   // The mod knows no transcript's path.
   const context = { ...given, session: await sessionNamed(given.session.id) };
-  const reading = await catchUp(context.session, { settings, deadline: Date.now() + GATE_PATIENCE_MS });
+  const reading = await readForRuling(context);
   const ruling = await rule(context, {
     reading,
     live: (recorded) => liveHistory(asList(payload.messages).map(asRow), recorded),

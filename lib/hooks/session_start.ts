@@ -2,8 +2,7 @@ import { asList, asNumber, asText } from "../model/json.ts";
 import { briefFor } from "../session/brief_for.ts";
 import { catchUp, type Reading } from "../session/catch_up.ts";
 import { statOf } from "../sys/files.ts";
-import { sleep } from "../sys/sleep.ts";
-import { aside, claim, deadline, type HookContext, type HookOutput } from "./context.ts";
+import { aside, awaitLag, claim, deadline, type HookContext, type HookOutput } from "./context.ts";
 
 const SNAPSHOT_MS = 2000;
 
@@ -43,7 +42,7 @@ export async function onSessionStart(context: HookContext): Promise<HookOutput> 
 async function agreeOnEnd(context: HookContext): Promise<number | undefined> {
   const { session: { host, path }, flags } = context;
   if (host.delivery.parts === 1 || !flags.has("compaction")) return undefined;
-  if (!flags.has("snapshot")) await sleep(Math.min(host.lagMs, host.lagMs - flags.age("compaction")));
+  if (!flags.has("snapshot")) await awaitLag(context.session, flags.age("compaction"));
   await aside("taking a snapshot", context, () => flags.setOnce("snapshot", { until: statOf(path)?.size }));
   return flags.age("snapshot") < SNAPSHOT_MS
     ? asNumber(flags.get("snapshot")?.until) || undefined

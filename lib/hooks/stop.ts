@@ -1,4 +1,4 @@
-import { asNumber, asRow } from "../model/json.ts";
+import { windowIn } from "../hosts/claude/gauge.ts";
 import { refresh } from "../session/catch_up.ts";
 import { pointFactsOf, saveHints } from "../session/gauge.ts";
 import { prune } from "../store/cleanup.ts";
@@ -13,7 +13,7 @@ export async function onStop({ session, payload, settings, flags }: HookContext)
   const facts = unread > 0 ? {} : pointFactsOf(handoff);
   saveHints(session, {
     ...facts,
-    window: asNumber(asRow(payload.context_window).context_window_size) || undefined,
+    window: windowIn(payload),
   });
   if (flags.has("receipt")) await (await import("../session/receipts.ts")).settleReceipt(session, cursor);
   prune(settings.keep_days);

@@ -4,13 +4,12 @@ import { catchUp, refresh } from "../session/catch_up.ts";
 import { compactedWithin, limitsOf, seekUsage, withHints } from "../session/gauge.ts";
 import { handoffPath, pluginFolder } from "../store/paths.ts";
 import { statOf } from "../sys/files.ts";
-import { sleep } from "../sys/sleep.ts";
 import { clipEnd } from "../text/clip.ts";
 import { shortHash } from "../text/hash.ts";
 import { roughly } from "../text/measure.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrub } from "../text/redact.ts";
-import { aside, claim, deadline, type HookContext, type HookOutput } from "./context.ts";
+import { aside, awaitLag, claim, deadline, type HookContext, type HookOutput } from "./context.ts";
 
 const WARNED = "warned";
 
@@ -68,7 +67,8 @@ async function acknowledgePins(context: HookContext, until: number): Promise<str
   let pins: { text: string }[] = [];
   const written = statOf(session.path)?.mtimeMs;
   if (written && directives.some(({ verb }) => verb === "unpin")) {
-    await sleep(Math.min(session.host.lagMs, written + 2 * session.host.lagMs - Date.now()));
+    // More rows may follow the last write for as long as the lag lasts.
+    await awaitLag(session, Date.now() - written - session.host.lagMs);
     pins = (await catchUp(session, { settings, deadline: until })).handoff.pins;
   }
   return directives.map((directive) =>

@@ -19,8 +19,8 @@ import { statOf } from "../sys/files.ts";
 import { hash } from "../text/hash.ts";
 import { sum } from "../text/measure.ts";
 import type { Session } from "./locate.ts";
-import { addRunningAgents, fold, freshProgress, replay, type ReplayOptions } from "./replay.ts";
-import { chainOf, probe } from "./transcript.ts";
+import { addRunningAgents, fold, readAfresh, replay, type ReplayOptions } from "./replay.ts";
+import { probe } from "./transcript.ts";
 
 /** A session's record, as far as there was time to read it. */
 export interface Reading {
@@ -82,10 +82,6 @@ function leftOver({ key, path, cached }: Session): Reading {
   const stored = cached ? loadProgress(key, { folder: storedSession(key)?.folder }) : undefined;
   if (!stored) throw new Failure(`the transcript '${path}' is gone (try: prep-compact sessions)`);
   return { ...stored, unread: 0 };
-}
-
-async function readAfresh(session: Session, options: ReplayOptions): Promise<Progress & { done: boolean }> {
-  return replay(session, freshProgress(session, await chainOf(session.host, session.path)), options);
 }
 
 /** Brings the stored handoff up to date. Without user quotes, what it returns lacks them too. */

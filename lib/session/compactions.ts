@@ -8,8 +8,7 @@ import { briefAt } from "./brief_for.ts";
 import { limitsFor } from "./gauge.ts";
 import { entriesIn, historyAt } from "./history.ts";
 import type { Session } from "./locate.ts";
-import { freshProgress, replay } from "./replay.ts";
-import { chainOf } from "./transcript.ts";
+import { readAfresh } from "./replay.ts";
 
 /** Each compaction of a session, with the handoff as it stood just before. Nothing is stored. */
 export async function* compactionsOf(
@@ -17,18 +16,14 @@ export async function* compactionsOf(
   settings: Settings,
 ): AsyncGenerator<Evidence & { cursor: Cursor; point: number; inherited: boolean }> {
   const snapshots: { requests: number; rest: string }[] = [];
-  const { handoff, cursor } = await replay(
-    session,
-    freshProgress(session, await chainOf(session.host, session.path)),
-    {
-      watch(event, handoff) {
-        if (event.kind !== "compaction") return;
-        // Requests are only ever appended, so their count stands for them.
-        const rest = JSON.stringify({ ...handoff, requests: [], compactions: handoff.compactions.slice(-1) });
-        snapshots[handoff.compactions.length] = { requests: handoff.requests.length, rest };
-      },
+  const { handoff, cursor } = await readAfresh(session, {
+    watch(event, handoff) {
+      if (event.kind !== "compaction") return;
+      // Requests are only ever appended, so their count stands for them.
+      const rest = JSON.stringify({ ...handoff, requests: [], compactions: handoff.compactions.slice(-1) });
+      snapshots[handoff.compactions.length] = { requests: handoff.requests.length, rest };
     },
-  );
+  });
   // A fork shares its parent's earlier compactions; a rewound session's earlier files are its own.
   const forkedAt = sum(cursor.bases.filter(({ path }) => !path.includes(session.id)), ({ length }) => length);
   const cache: RankCache = new Map();

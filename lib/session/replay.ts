@@ -6,7 +6,7 @@ import { type Cursor, freshCursor, type Progress } from "../store/handoffs.ts";
 import type { ByteRange } from "../sys/chunks.ts";
 import { readRows } from "../sys/read_rows.ts";
 import type { Session } from "./locate.ts";
-import { findRelative, readChain } from "./transcript.ts";
+import { chainOf, findRelative, readChain } from "./transcript.ts";
 
 /** How far to read, and who watches. */
 export interface ReplayOptions {
@@ -21,7 +21,7 @@ export interface ReplayOptions {
 }
 
 /** The progress of a session of which nothing has been read. */
-export function freshProgress({ host, id, path }: Session, known: Partial<Cursor>): Progress {
+function freshProgress({ host, id, path }: Session, known: Partial<Cursor>): Progress {
   const handoff = emptyHandoff({ host: host.name, session_id: id, transcript_path: path });
   return { handoff, cursor: freshCursor(known), ledger: new Ledger() };
 }
@@ -53,6 +53,14 @@ export async function replay(
     freshProgress(session, { bases, missingBase, dead: [...dead, ...rewound] }),
     options,
   );
+}
+
+/** Folds a whole session, from the start of its first file. */
+export async function readAfresh(
+  session: Session,
+  options: ReplayOptions,
+): Promise<Progress & { done: boolean }> {
+  return replay(session, freshProgress(session, await chainOf(session.host, session.path)), options);
 }
 
 /** One pass: applies the rows after the cursor, and notes rewinds without acting on them. */

@@ -10,9 +10,9 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { ROOT } from "../../tools/compile.ts";
+import { BINARY } from "../../tools/compile.ts";
 
-export const BINARY = join(ROOT, "dist/prep-compact");
+export { BINARY };
 
 /** A fresh home, with a space and an accent in its name, in which the built binary runs with no other environment. */
 export function sandbox() {

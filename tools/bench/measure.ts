@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
-import { BINARY, type Launch, type ScratchHome } from "../sessions/scratch_home.ts";
+import { BINARY } from "../compile.ts";
+import { type Launch, type ScratchHome } from "../sessions/scratch_home.ts";
 import type { Case, Targets } from "./cases.ts";
 import type { Workload } from "./workload.ts";
 

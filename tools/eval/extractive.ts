@@ -1,6 +1,6 @@
 import { proposeExtractive } from "../../lib/gate/extractive/propose.ts";
 import { toItems } from "../../lib/gate/items.ts";
-import { buildRequest } from "../../lib/gate/request.ts";
+import { buildRequest, BY_HAND } from "../../lib/gate/request.ts";
 import { validate } from "../../lib/gate/validate.ts";
 import type { Handoff } from "../../lib/model/handoff.ts";
 import type { Entry } from "../../lib/model/item.ts";
@@ -10,8 +10,7 @@ export function compactExtractively(
   history: readonly Entry[],
   { handoff, point, budget }: { handoff: Handoff; point: number; budget?: number },
 ): Entry[] {
-  const occasion = { trigger: "auto", instructions: "", path: "local", mayReplace: true } as const;
-  const request = buildRequest({ handoff, items: toItems(history), point }, occasion);
+  const request = buildRequest({ handoff, items: toItems(history), point }, BY_HAND);
   request.output_budget = budget ?? request.output_budget;
   const { replacement, reason, detail } = validate(JSON.stringify(proposeExtractive(request)), request);
   if (!replacement) {

@@ -7,8 +7,7 @@ import { catchUp } from "../../lib/session/catch_up.ts";
 import { compactionsOf } from "../../lib/session/compactions.ts";
 import { entriesIn, historyAt } from "../../lib/session/history.ts";
 import type { Session } from "../../lib/session/locate.ts";
-import { freshProgress, replay } from "../../lib/session/replay.ts";
-import { chainOf } from "../../lib/session/transcript.ts";
+import { readAfresh } from "../../lib/session/replay.ts";
 import { tokensOf } from "../../lib/text/measure.ts";
 import { compactExtractively, textOf } from "./extractive.ts";
 import { staleClaims } from "./stale.ts";
@@ -22,7 +21,7 @@ const STALE = "stale claims: finished, yet listed as open";
 /** For each compaction, the files changed in the 20 tool calls after it. */
 async function nextEdits(session: Session): Promise<Set<string>[]> {
   const windows: { calls: number; paths: Set<string> }[] = [];
-  await replay(session, freshProgress(session, await chainOf(session.host, session.path)), {
+  await readAfresh(session, {
     watch(event, handoff) {
       windows.length = handoff.compactions.length;
       if (event.kind === "compaction") windows.push({ calls: 0, paths: new Set() });

@@ -1,10 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ROOT } from "../compile.ts";
-
-/** The binary that `deno task build` writes. */
-export const BINARY = join(ROOT, "dist/prep-compact");
+import { BINARY } from "../compile.ts";
 
 /** One run of a program. */
 export interface Launch {

@@ -1,6 +1,7 @@
 import { changedFiles } from "../../brief/view.ts";
 import { claude } from "../../hosts/claude/host.ts";
-import { asNumber, asRow, asText } from "../../model/json.ts";
+import { windowIn } from "../../hosts/claude/gauge.ts";
+import { asText } from "../../model/json.ts";
 import { emptyHandoff } from "../../record/recorder.ts";
 import { refresh } from "../../session/catch_up.ts";
 import { limitsFor, seekUsage } from "../../session/gauge.ts";
@@ -50,7 +51,7 @@ async function fromPayload(): Promise<{ session: Session; window?: number }> {
   const session = id && path
     ? { host: claude, id, key: await fileKey(id), path, cached: true }
     : await locate({ session: id || undefined, transcript: path || undefined });
-  return { session, window: asNumber(asRow(payload.context_window).context_window_size) || undefined };
+  return { session, window: windowIn(payload) };
 }
 
 async function statusLine(options: ReportOptions): Promise<void> {

@@ -56,3 +56,8 @@ export function compactionPoint(facts: PointFacts): Promise<number> {
   // A flag or a project's settings can move the point where we cannot see; a past compaction shows it.
   return Promise.resolve(Math.floor(configured || share || observed < LOWEST_POINT ? point : observed));
 }
+
+/** The model's window, as the payloads of Stop and of the status line give it. */
+export function windowIn(payload: Row): number | undefined {
+  return asNumber(asRow(payload.context_window).context_window_size) || undefined;
+}
