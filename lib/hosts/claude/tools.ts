@@ -3,7 +3,7 @@ import { asList, asRow, asText, pick, type Row } from "../../model/json.ts";
 import { verdictWindow } from "../../record/checks.ts";
 import { head } from "../../text/clip.ts";
 import { tagged } from "../../text/tagged.ts";
-import { absolute } from "../absolute.ts";
+import { absolute } from "../../text/paths.ts";
 
 /** A tool call that awaits its result. */
 export interface Call {

@@ -3,7 +3,7 @@ import type { TouchedFile } from "../../model/handoff.ts";
 import { asList, asRow, asText, parseRow, type Row } from "../../model/json.ts";
 import type { Run } from "../../record/checks.ts";
 import { shellSteps } from "../../record/shell.ts";
-import { absolute } from "../absolute.ts";
+import { absolute } from "../../text/paths.ts";
 
 /** Where events go, and the directory that relative paths start from. */
 export interface Site {

@@ -1,7 +1,7 @@
 import type { TodoChange } from "../../model/event.ts";
 import { asList, asRow, asText, parseRow, type Row } from "../../model/json.ts";
 import { itemId } from "../../text/item_id.ts";
-import { absolute } from "../absolute.ts";
+import { absolute } from "../../text/paths.ts";
 import { commandEvents, commandLine, patchOutputEvents, type Site, unwrap } from "./commands.ts";
 import { answersIn } from "./rows.ts";
 import { readScript } from "./script.ts";
