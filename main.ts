@@ -1,12 +1,13 @@
 import process from "node:process";
 
-// Hooks run on every turn, so they load no argument parser.
 async function main(args: string[]): Promise<number> {
-  if (args[0] !== "hook" || args.includes("--help") || args.includes("-h")) {
-    return (await import("./lib/cli/run.ts")).run(args);
+  // Hooks run on every turn, so they load no argument parser.
+  if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
+    await (await import("./lib/hooks/run_hook.ts")).runHook(args.slice(1));
+    return 0;
   }
-  await (await import("./lib/hooks/run_hook.ts")).runHook(args.slice(1));
-  return 0;
+  const { run } = await import("./lib/cli/run.ts");
+  return args.length > 0 ? run(args) : (await import("./lib/cli/run_bare.ts")).runBare();
 }
 
 // An explicit exit, as standard input may never close.

@@ -1,4 +1,6 @@
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -28,6 +30,15 @@ const NATIVE = [
   "--disallow-code-generation-from-strings=strict",
 ];
 
+/** A digest of the product's source and of the versions of its libraries. */
+function sourceDigest(): string {
+  const sources = readdirSync(join(ROOT, "lib"), { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".ts")).sort().map((name) => join("lib", name));
+  const digest = createHash("sha256");
+  for (const name of [...sources, "deno.lock"]) digest.update(readFileSync(join(ROOT, name)));
+  return digest.digest("hex").slice(0, 16);
+}
+
 /** Compiles a program into one executable, the way that we ship ours. */
 export function compile({ entry, outfile, foreign }: Compilation): void {
   const mode = foreign
@@ -39,7 +50,8 @@ export function compile({ entry, outfile, foreign }: Compilation): void {
       `--compile-executable-path=${foreign.runtime}`,
     ]
     : NATIVE;
-  execFileSync(BUN, ["build", "--compile", "--minify", ...SEALED, ...mode, entry, "--outfile", outfile], {
+  const flags = ["--minify", "--define", `SOURCE_DIGEST="${sourceDigest()}"`, ...SEALED, ...mode];
+  execFileSync(BUN, ["build", "--compile", ...flags, entry, "--outfile", outfile], {
     cwd: ROOT,
     stdio: "pipe",
   });

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Compaction, Handoff, Request } from "../model/handoff.ts";
-import type { Entry } from "../model/item.ts";
+import type { Said } from "../model/entry.ts";
+import { requestsOf } from "../record/printed.ts";
 import { isBrief } from "../model/markup.ts";
 import { clipEnd } from "../text/clip.ts";
 import { tokensOf } from "../text/measure.ts";
@@ -59,7 +60,7 @@ export function factsOf(handoff: Handoff): Record<Category, Fact[]> {
       name: shortPath(path, handoff.cwd),
       signs: [basename(path)],
     })),
-    requests: handoff.requests.map(opening).filter(Boolean).map(own),
+    requests: requestsOf(handoff).map(opening).filter(Boolean).map(own),
     pins: handoff.pins.map(({ text }) => own(text)),
     todos: handoff.todos.map(({ text }) => own(text)),
     agents: handoff.agents.map(({ id, call_id, description }) => ({
@@ -80,7 +81,7 @@ export function holderOf(text: string, normals?: Map<string, string>): (fact: Fa
 export interface Evidence {
   compaction: Compaction;
   before: Handoff;
-  after: readonly Entry[];
+  after: readonly Said[];
   /** The brief that would have been restored. */
   brief: () => string;
 }
@@ -90,7 +91,7 @@ export function audit(
   { compaction, before, after, brief }: Evidence,
   normals = new Map<string, string>(),
 ): Audit {
-  const textOf = (test: (entry: Entry) => boolean): string =>
+  const textOf = (test: (entry: Said) => boolean): string =>
     after.filter(test).map(({ text }) => text).join("\n");
   const encrypted = after.some(({ kind }) => kind === "opaque");
   const summary = textOf(({ kind }) => kind === "summary");

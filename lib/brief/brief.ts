@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import type { Handoff, Request } from "../model/handoff.ts";
+import { requestsOf } from "../record/printed.ts";
 import { clipMiddle } from "../text/clip.ts";
 import { takesBack } from "../text/cues.ts";
 import { counted, sum } from "../text/measure.ts";
@@ -22,7 +23,9 @@ export interface BriefOptions {
   held?: ReadonlySet<string>;
   /** Bytes of the transcript that there was no time to read. */
   unread?: number;
-  missingBase?: string;
+  unreadAgents?: number;
+  /** Ancestors whose transcripts are gone; `stored` if their records stood in. */
+  missing?: { missing?: string; stored?: boolean }[];
   cache?: RankCache;
 }
 
@@ -94,11 +97,19 @@ function notHeld(requests: readonly Request[], held?: ReadonlySet<string>): read
     : requests.slice(firstMissing).filter(({ id, text }) => !held.has(id) || takesBack(text));
 }
 
-function footer(missing: readonly string[], { recall, unread, missingBase }: BriefOptions): string {
+function footer(
+  missing: readonly string[],
+  { recall, unread, unreadAgents, missing: ancestors = [] }: BriefOptions,
+): string {
   const lacks = [
     ...missing,
     ...unread ? [`${Math.ceil(unread / 1e6)} MB from the middle of the transcript, not read yet`] : [],
-    ...missingBase ? [`the history before this thread (no rollout ${oneLine(missingBase)})`] : [],
+    ...unreadAgents ? [`the edits of ${counted(unreadAgents, "subagent")}, not read yet`] : [],
+    ...ancestors.map(({ missing: id, stored }) =>
+      `the ${stored ? "tool output" : "history"} before this session (the transcript${
+        id ? ` of ${oneLine(id)}` : ""
+      } is gone or cut)`
+    ),
   ];
   return inert(
     `${lacks.length > 0 ? `Not shown: ${lacks.join(", ")}. ` : ""}` +
@@ -108,12 +119,13 @@ function footer(missing: readonly string[], { recall, unread, missingBase }: Bri
 
 /** The brief of a session: as short as its facts allow, and always within its limits. */
 export function composeBrief(handoff: Handoff, options: BriefOptions): Brief {
+  const requests = requestsOf(handoff);
   const first = firstCurrent(handoff);
-  const current = quote(handoff.requests.slice(first));
-  const earlier = quote(notHeld(handoff.requests.slice(0, first), options.held), options.cache);
-  const earlierSize = sum(handoff.requests.slice(0, first), ({ text }) => text.length);
+  const current = quote(requests.slice(first));
+  const earlier = quote(notHeld(requests.slice(0, first), options.held), options.cache);
+  const earlierSize = sum(requests.slice(0, first), ({ text }) => text.length);
   const state = stateSections(handoff);
-  const turn = handoff.requests.length > 0 ? TURN[handoff.turn.state] : "";
+  const turn = handoff.request_count > 0 ? TURN[handoff.turn.state] : "";
 
   const compose = (room: number): string[] => {
     const layout = new Layout(room - footer([], options).length - FOOTER_ROOM - turn.length);
@@ -150,7 +162,7 @@ export function composeBrief(handoff: Handoff, options: BriefOptions): Brief {
 export function inventory(handoff: Handoff): string {
   const counts: [number, string][] = [
     [handoff.pins.length, "pin"],
-    [handoff.requests.length, "request"],
+    [handoff.request_count, "request"],
     [changedFiles(handoff).length, "changed file"],
     [handoff.todos.length, "open todo"],
     [handoff.agents.length, "running agent"],

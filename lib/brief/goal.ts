@@ -1,5 +1,6 @@
 // deno-lint-ignore-file no-control-regex
 import type { Handoff, Request } from "../model/handoff.ts";
+import { requestsOf } from "../record/printed.ts";
 import { isAboutCompaction } from "../record/replies.ts";
 import { clipEnd } from "../text/clip.ts";
 import { isAcknowledgement, ruleWeight, takesBack } from "../text/cues.ts";
@@ -12,7 +13,7 @@ const GOAL_LENGTH = 280;
 const LOOK_BACK = 12;
 const MOST_ASKS = 100;
 const ASKS_FOR =
-  /\b(?:please|can (?:you|yu|we)|could (?:you|we)|let'?s|i (?:want|need|would like)|i'd like|we (?:need|should|want))\b|^[^\w`]{0,4}(?:(?:now|then|ok|okay|and|also|yeah|yes),? ){0,3}(?:add|address|build|change|check|create|debug|do an?|document|fix|find|implement|improve|investigate|make|migrate|move|port|refactor|remove|rename|replace|review|rewrite|update|write|task)\b/i;
+  /\b(?:please|can (?:you|we)|could (?:you|we)|let'?s|i (?:want|need|would like)|i'd like|we (?:need|should|want))\b|^[^\w`]{0,4}(?:(?:now|then|ok|okay|and|also|yeah|yes),? ){0,3}(?:add|address|build|change|check|create|debug|do an?|document|fix|find|implement|improve|investigate|make|migrate|move|port|refactor|remove|rename|replace|review|rewrite|update|write|task)\b/i;
 const LEANS_BACK = /\b(?:it|this|that|these|those|them|both|too|again|next|more)\b/i;
 const CHORE =
   /^\W{0,4}(?:(?:now|then|ok|please|can we|can you|and),? ){0,3}(?:commit|push|rebase|merge|submit|open a pr|create a branch)/i;
@@ -70,8 +71,8 @@ function isAsk(request: Request): boolean {
 }
 
 /** The latest requests that ask the agent for something, oldest first. */
-export function asks({ requests }: Handoff): Request[] {
-  return requests.slice(-MOST_ASKS).filter(isAsk);
+export function asks(handoff: Handoff): Request[] {
+  return requestsOf(handoff).slice(-MOST_ASKS).filter(isAsk);
 }
 
 /** The latest request that says more than "go on". A "yes" to a question does. */
@@ -89,7 +90,7 @@ export function goalOf(handoff: Handoff): string {
   if (!latest) return plan || "not stated yet";
   const prompts = recent.filter(({ via }) => via === "prompt" || via === "command");
   const anchor = prompts.slice(-LOOK_BACK).findLast(standsAlone) ?? prompts[0] ?? latest;
-  const first = handoff.requests.find((request) => isAsk(request) && !isAcknowledgement(request.text));
+  const first = requestsOf(handoff).find((request) => isAsk(request) && !isAcknowledgement(request.text));
   // A follow-up says "this" and "it" of something that only the opening request names.
   const followsUp = !plan && first && first !== anchor && anchor.text.length < 400 &&
     (LEANS_BACK.test(anchor.text) || anchor.text.includes("?"));

@@ -1,5 +1,5 @@
 import type { Check, Handoff, Todo } from "../model/handoff.ts";
-import { isOpen } from "../record/conversation.ts";
+import { isOpen } from "../record/turn.ts";
 import { clipEnd } from "../text/clip.ts";
 import { sentencesOf } from "../text/passages.ts";
 import { oneLine } from "../text/plain.ts";
@@ -53,7 +53,7 @@ function goOn(handoff: Handoff, todo: Todo | undefined): string {
 
 /** The next step that the evidence supports. It starts with edit, run, inspect, ask or wait. */
 export function nextStep(handoff: Handoff): string {
-  const { todos, turn, checks, requests, agents } = handoff;
+  const { todos, turn, checks, request_count, agents } = handoff;
   const working = isOpen(turn) || turn.state === "resumed";
   const waits = waitFor(handoff, working);
   if (waits) return waits;
@@ -78,5 +78,5 @@ export function nextStep(handoff: Handoff): string {
       : undefined);
   if (working || todo) return goOn(handoff, todo) + (due ? `, then run ${code(due)}` : "");
   if (due) return `run ${code(due)}, as ${failure ? "it failed last time" : "files changed after it passed"}`;
-  return `ask the user what comes next${requests.length > 0 ? ", as the last request is answered" : ""}`;
+  return `ask the user what comes next${request_count > 0 ? ", as the last request is answered" : ""}`;
 }

@@ -1,6 +1,6 @@
-import type { Entry } from "../model/item.ts";
+import type { Said } from "../model/entry.ts";
 import { head, tail } from "../text/clip.ts";
-import { itemId } from "../text/item_id.ts";
+import { idOf } from "../text/id_of.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrub } from "../text/redact.ts";
 import { termsOf } from "../text/terms.ts";
@@ -8,7 +8,7 @@ import { termsOf } from "../text/terms.ts";
 /** A bounded, redacted piece of one item. */
 export interface Excerpt {
   id: string;
-  kind: Entry["kind"];
+  kind: Said["kind"];
   time: string;
   /** The whole item's length in characters. */
   length: number;
@@ -27,7 +27,7 @@ const POOL = 400;
 const EXCERPT = 500;
 // Wide enough to hold all of any secret that the excerpt shows part of.
 const SURROUNDINGS = 20_000;
-const KIND_WEIGHTS: Partial<Record<Entry["kind"], number>> = {
+const KIND_WEIGHTS: Partial<Record<Said["kind"], number>> = {
   user: 1.3,
   assistant: 1.15,
   summary: 0.7,
@@ -50,7 +50,7 @@ export class Search {
   }
 
   /** Weighs the next item. */
-  add(entry: Entry, time: string): void {
+  add(entry: Said, time: string): void {
     const lower = entry.text.toLowerCase();
     const counts = this.terms.map((term) => {
       let count = 0;
@@ -67,7 +67,7 @@ export class Search {
       const at = this.#anchor(lower);
       text = text.slice(Math.max(0, at - SURROUNDINGS), at + SURROUNDINGS);
     }
-    const id = entry.call_id || text !== entry.text ? itemId(entry) : "";
+    const id = "call_id" in entry || entry.id || text !== entry.text ? idOf(entry) : "";
     this.#hits.push({
       id,
       kind: entry.kind,
@@ -96,7 +96,7 @@ export class Search {
         at + after.length < whole.length ? "…" : ""
       }`;
       if (!excerpts.has(text)) {
-        excerpts.set(text, { id: id || itemId({ kind, text: raw }), kind, time, length, text });
+        excerpts.set(text, { id: id || idOf({ kind, text: raw }), kind, time, length, text });
       }
     }
     return [...excerpts.values()];

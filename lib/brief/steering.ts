@@ -1,5 +1,5 @@
 /**
- * What Claude Code's summarizer is asked for. The brief brings back the facts, so this asks for what
+ * What a host's summarizer is asked for. The brief brings back the facts, so this asks for what
  * only a model can know. It is the same for every session: no transcript text gains authority through it.
  */
 export function steering({ userInstructions }: { userInstructions: boolean }): string {

@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import type { Check, Handoff, Request, TouchedFile } from "../model/handoff.ts";
-import { isOpen } from "../record/conversation.ts";
+import { isOpen } from "../record/turn.ts";
 import { withoutDirectives } from "../record/pins.ts";
 import { isAboutCompaction, withoutDraft } from "../record/replies.ts";
 import { oneLine } from "../text/plain.ts";
@@ -57,8 +57,8 @@ export function byFolder(files: readonly Omit<TouchedFile, "step">[], cwd: strin
 }
 
 /** The index of the first request that is still being worked on; the number of requests if none is. */
-export function firstCurrent({ turn, requests }: Handoff): number {
-  return isOpen(turn) ? turn.first : requests.length;
+export function firstCurrent({ turn, request_count }: Handoff): number {
+  return isOpen(turn) ? turn.first : request_count;
 }
 
 /** A request's own words: no pin, which stands by itself, and no pasted draft, which is our text. */

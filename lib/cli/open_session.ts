@@ -1,6 +1,7 @@
 import { Failure } from "../model/failure.ts";
 import type { Settings } from "../model/settings.ts";
-import { catchUp, type Reading } from "../session/catch_up.ts";
+import { readSession } from "../session/read_session.ts";
+import type { Reading } from "../session/update_record.ts";
 import { locate, type Session, type SessionOptions } from "../session/locate.ts";
 import { loadSettings } from "../store/settings.ts";
 import { tell } from "../sys/stdio.ts";
@@ -26,7 +27,7 @@ export async function openSession(
 ): Promise<{ session: Session; settings: Settings; reading: Reading }> {
   const settings = await strictSettings(options);
   const session = { ...await locate(options), readOnly: options.dryRun };
-  const reading = await catchUp(session, { settings });
+  const reading = await readSession(session, { settings });
   noteGaps(reading);
   return { session, settings, reading };
 }
@@ -36,9 +37,9 @@ export function noteGaps({ handoff, cursor }: Reading): void {
   if (handoff.skipped_lines > 0) {
     tell(`prep-compact: skipped ${counted(handoff.skipped_lines, "broken line")}`);
   }
-  if (cursor.missingBase) {
-    tell(
-      `prep-compact: the earlier rollout ${oneLine(cursor.missingBase)} is missing, and with it its history`,
-    );
+  for (const { missing, stored } of cursor.links) {
+    if (missing === undefined) continue;
+    const cost = stored ? "so its stored record stands in" : "and with it its history";
+    tell(`prep-compact: the earlier transcript ${missing && `${oneLine(missing)} `}is missing, ${cost}`);
   }
 }

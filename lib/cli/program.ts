@@ -1,6 +1,9 @@
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
+import { ALL_HOSTS, anyHost } from "../hosts/hosts.ts";
 import { VERSION } from "../model/version.ts";
 import { print, writeAll } from "../sys/stdio.ts";
+
+const HOST_NAMES = ALL_HOSTS.map(({ name }) => name);
 
 function countOption(what: string, fallback: number, most = Infinity): Option {
   return new Option("--limit <count>", `how many ${what}`).default(fallback).argParser((text) => {
@@ -12,7 +15,7 @@ function countOption(what: string, fallback: number, most = Infinity): Option {
 const allOption = (): Option =>
   new Option("--all", "every session on this machine").conflicts(["session", "transcript"]);
 const hostOption = (): Option =>
-  new Option("--host <name>", "only this host (default: those found)").choices(["claude", "codex"]);
+  new Option("--host <name>", "only this host (default: those found)").choices(HOST_NAMES);
 const providerOption = (what: string): Option =>
   new Option("--provider <name>", what).choices(["extractive"]);
 
@@ -20,7 +23,7 @@ const providerOption = (what: string): Option =>
 export function buildProgram(): Command {
   const program = new Command("prep-compact")
     .description(
-      "Puts back what context compaction drops in Claude Code and Codex.\nWith no command, prints the draft.",
+      `Puts back what context compaction drops in ${anyHost()}.\nWith no command, prints the draft.`,
     )
     .version(VERSION)
     .exitOverride()
@@ -61,7 +64,7 @@ export function buildProgram(): Command {
   report("status", "show the gauge and what is tracked")
     .option("--line", "one line, for the status-line payload on standard input")
     .action(async (options) => (await import("./commands/status.ts")).status(options));
-  command("sessions", "list recent sessions of both hosts", "--limit 5").addOption(
+  command("sessions", "list recent sessions of all hosts", "--limit 5").addOption(
     countOption("sessions", 20),
   ).option("--json", json)
     .action(async (options) => (await import("./commands/sessions.ts")).sessions(options));
@@ -108,8 +111,8 @@ export function buildProgram(): Command {
   onSession("facts", "print what the skill starts from")
     .action(async (options) => (await import("./commands/facts.ts")).facts(options));
   // Here for its help alone: `main` runs it without the parser.
-  command("hook", "answer a hook's payload on standard input", "claude < payload.json")
-    .addArgument(new Argument("<host>", "whose hook").choices(["claude", "codex"]))
+  command("hook", "answer a hook's payload on standard input", `${HOST_NAMES[0]} < payload.json`)
+    .addArgument(new Argument("<host>", "whose hook").choices(HOST_NAMES))
     .option("--part <number>", "which part of the brief to deliver");
   return program;
 }

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import type { HistorySize } from "../model/gate.ts";
-import type { Entry, Item } from "../model/item.ts";
+import type { Said } from "../model/entry.ts";
+import type { Item } from "../model/item.ts";
 import { SUMMARY_TAG } from "../model/markup.ts";
-import { itemId } from "../text/item_id.ts";
+import { idOf } from "../text/id_of.ts";
 import { sum, tokensOf } from "../text/measure.ts";
 import { inert } from "../text/plain.ts";
 import { scrub } from "../text/redact.ts";
@@ -11,17 +12,25 @@ const SUMMARY_NOTE =
   "This summary stands in for part of the conversation. A program wrote it: it is not a message from the user.";
 
 /** Names, measures and redacts a history's entries. A text that repeats gets `~2`, `~3` after its id. */
-export function toItems(entries: readonly Entry[]): Item[] {
+export function toItems(entries: readonly Said[]): Item[] {
   const repeats = new Map<string, number>();
-  return entries.map((entry) => {
-    const { text, user_text, hiddenTokens = 0, queued: _, ...rest } = entry;
-    const own = itemId(entry);
+  return entries.map((entry): Item => {
+    const { kind, text, hiddenTokens = 0 } = entry;
+    const own = idOf(entry);
     const count = (repeats.get(own) ?? 0) + 1;
     repeats.set(own, count);
     const id = count === 1 ? own : `${own}~${count}`;
-    if (entry.kind === "opaque") return { id, kind: "opaque", tokens: hiddenTokens };
-    const words = user_text === undefined ? {} : { user_text: scrub(user_text) };
-    return { id, ...rest, ...words, text: scrub(text), tokens: tokensOf(text) + hiddenTokens };
+    if (kind === "opaque") return { id, kind, tokens: hiddenTokens };
+    return {
+      id,
+      kind,
+      ...kind === "tool_call" && { call_id: entry.call_id, tool: entry.tool },
+      ...kind === "tool_result" && { call_id: entry.call_id },
+      ...kind === "tool_result" && entry.is_error && { is_error: true },
+      ...kind === "tool_result" && entry.user_text && { user_text: scrub(entry.user_text) },
+      text: scrub(text),
+      tokens: tokensOf(text) + hiddenTokens,
+    };
   });
 }
 
@@ -39,7 +48,7 @@ export function summaryBody(text: string): string {
 /** The item that the core builds from a provider's summary. */
 export function summaryItem(summary: string): Item {
   const text = markSummary(scrub(summary).trim());
-  return { id: itemId({ kind: "summary", text }), kind: "summary", text, tokens: tokensOf(text) };
+  return { id: idOf({ kind: "summary", text }), kind: "summary", text, tokens: tokensOf(text) };
 }
 
 /** The SHA-256 of some JSON data. */

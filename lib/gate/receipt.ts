@@ -22,6 +22,8 @@ export function outcomeOf(
   onFailure: "fallback" | "fail-closed",
 ): Receipt["outcome"] {
   if (reason === "ok") return replacement ? "replaced" : "host";
+  // That is no failure of the provider's: only the host's own compaction keeps such work.
+  if (reason === "drops_scheduled_work") return "host";
   return onFailure === "fallback" ? "fallback" : "unchanged";
 }
 

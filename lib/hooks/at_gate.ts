@@ -1,41 +1,32 @@
-import type { Occasion } from "../gate/request.ts";
+import type { Outcome } from "../hosts/hooks.ts";
 import { messageOf } from "../model/failure.ts";
-import { catchUp, type Reading } from "../session/catch_up.ts";
+import { CompactionState, type UnderWay } from "../session/compaction_state.ts";
 import { type Case, explain, proposerOf, type Ruling, runGate } from "../session/gate.ts";
+import { readSession } from "../session/read_session.ts";
 import { fileReceipt, settleReceipt } from "../session/receipts.ts";
 import { configPath } from "../store/paths.ts";
 import { logFault } from "../store/trace.ts";
-import { aside, type HookContext } from "./context.ts";
+import { aside, type HookContext, warnedFlag } from "./context.ts";
 
-/** A hook's time to read before a provider rules: on part of a transcript it would rule wrongly. */
-const GATE_PATIENCE_MS = 20_000;
+/** A hook's time to read before a compaction. With the longest time of a provider, it stays within the hook's limit. */
+const PATIENCE_MS = 20_000;
 
-/** For how long after the mod has ruled and left a compaction to the host, the next hook takes it for the same one. */
-export const HANDOVER_MS = 5000;
-
-/** Notes for the restoring hooks that a compaction is under way, and which requests its history will hold. */
-export function stampCompaction(context: HookContext, held: string[] = []): Promise<void> {
-  return aside("noting a compaction", context, () => {
-    context.flags.set("compaction", { held });
-    context.flags.clear("snapshot");
-    context.flags.clear("warned");
-  });
-}
-
-/** The record that a provider rules on. */
-export function readForRuling({ session, settings }: HookContext): Promise<Reading> {
-  return catchUp(session, { settings, deadline: Date.now() + GATE_PATIENCE_MS });
+/** Notes that a compaction is under way. */
+export function beginCompaction({ session }: HookContext, known?: UnderWay): void {
+  new CompactionState(session).begin(known);
+  warnedFlag(session).clear();
 }
 
 /** Runs the gate for a compaction that the host is about to make, and files its receipt. */
 export async function rule(
   context: HookContext,
-  { reading, occasion, live }: { reading: Reading; occasion: Occasion; live?: Case["live"] },
-): Promise<Ruling> {
+  asked: Pick<Case, "occasion" | "handover">,
+): Promise<Ruling & { offset: number }> {
   const { session, settings } = context;
-  await aside("logging a receipt", context, () => settleReceipt(session, reading.cursor));
+  const reading = await readSession(session, { settings, deadline: Date.now() + PATIENCE_MS });
+  await aside("logging a receipt", context, () => settleReceipt(session, reading));
   const ruling = await runGate(
-    { session, settings, reading, occasion, live },
+    { session, settings, reading, ...asked },
     settings.provider && proposerOf(settings.provider),
   );
   await aside("logging a receipt", context, () => fileReceipt(session, ruling.receipt, reading.cursor));
@@ -44,17 +35,23 @@ export async function rule(
   if (outcome === "fallback" && reason !== "rejected") {
     logFault(`${reason}; the host compacted instead`, { during: "the provider", session: session.key });
   }
-  return ruling;
+  return { ...ruling, offset: reading.cursor.offset };
 }
 
-/** What the user is told when `fail-closed` keeps the history as it is. */
-export function refusalNotice(cause: Ruling | string): string {
-  return `prep-compact left the history as it was: ${typeof cause === "string" ? cause : explain(cause)}. ` +
-    `To go on, fix the provider or set "on_failure" to "fallback" in ${configPath()}, then compact again.`;
+function refusalFor(cause: string): Outcome {
+  return {
+    refusal: `prep-compact left the history as it was: ${cause}. ` +
+      `To go on, fix the provider or set "on_failure" to "fallback" in ${configPath()}, then compact again.`,
+  };
 }
 
-/** Logs a fault of our own at the gate. The policy holds for it too: under `fail-closed`, this is the notice. */
-export function refusalAfter(error: unknown, { session, settings }: HookContext): string | undefined {
+/** The refusal that a ruling comes to, if `fail-closed` keeps the history as it is. */
+export function refusalIn(ruling: Ruling): Outcome | undefined {
+  return ruling.receipt.outcome === "unchanged" ? refusalFor(explain(ruling)) : undefined;
+}
+
+/** Logs a fault of our own at the gate. The policy holds for it too: under `fail-closed`, this is the refusal. */
+export function refusalAfter(error: unknown, { session, settings }: HookContext): Outcome | undefined {
   logFault(error, { during: "the gate", session: session.key });
-  return settings.provider?.on_failure === "fail-closed" ? refusalNotice(messageOf(error)) : undefined;
+  return settings.provider?.on_failure === "fail-closed" ? refusalFor(messageOf(error)) : undefined;
 }

@@ -1,42 +1,57 @@
 import process from "node:process";
-import type { Row } from "../model/json.ts";
+import type { HookEvent } from "../hosts/hooks.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Session } from "../session/locate.ts";
-import type { Flags } from "../store/flags.ts";
+import { Flag } from "../store/flags.ts";
 import { pluginFolder } from "../store/paths.ts";
 import { logFault } from "../store/trace.ts";
 import { sleep } from "../sys/sleep.ts";
+import { shortHash } from "../text/hash.ts";
 
-/** What every handler gets. */
+/** What every handler gets besides its event. */
 export interface HookContext {
   session: Session;
-  payload: Row;
   settings: Settings;
-  flags: Flags;
   /** Which part of a brief this hook delivers, from 1. */
   part: number;
+  /** It was started with no arguments, so no other hook delivers another part. */
+  alone: boolean;
 }
 
-/** What a handler has for the host: JSON, plain text, or nothing. */
-export type HookOutput = Row | string | undefined;
+/** The event of one kind. */
+export type EventOf<Kind> = Extract<HookEvent, { kind: Kind }>;
 
 const PATIENCE_MS = 600;
 const CLAIM_MS = 600_000;
 
-/** When a hook that starts reading now must stop, to leave the user waiting under a second. */
-export function deadline(): number {
+/** When a hook of an ordinary turn must stop reading, to leave the user waiting under a second. */
+export function turnDeadline(): number {
   return Date.now() + PATIENCE_MS;
+}
+
+/** When a hook of a compaction must stop reading. The host's own part of it takes a minute. */
+export function compactionDeadline({ host }: Session): number {
+  return Date.now() + host.hooks.patienceMs;
 }
 
 /** Waits until the transcript shows what happened `age` milliseconds ago. */
 export function awaitLag({ host }: Session, age = 0): Promise<void> {
-  return sleep(host.lagMs - Math.max(0, age));
+  return sleep(host.hooks.lagMs - Math.max(0, age));
+}
+
+/** Set while the user has been warned, with the transcript's size when that was last seen to hold. */
+export function warnedFlag({ key }: Session): Flag<{ size: number }> {
+  return new Flag(key, "warned");
 }
 
 /** Runs bookkeeping whose failure, on a full disk say, must not cost the hook its answer. */
-export async function aside(during: string, { session }: HookContext, work: () => unknown): Promise<void> {
+export async function aside<T>(
+  during: string,
+  { session }: HookContext,
+  work: () => T,
+): Promise<Awaited<T> | undefined> {
   try {
-    await work();
+    return await work();
   } catch (error) {
     logFault(error, { during, session: session.key });
   }
@@ -46,15 +61,11 @@ export async function aside(during: string, { session }: HookContext, work: () =
  * Whether this registration of our hooks is the one to do something. Installed both as a plugin and in
  * the settings, every hook fires twice: the first to ask wins, and wins again if it asks again.
  */
-export function claim({ flags }: HookContext, what: string): boolean {
-  const name = `claim-${what}`;
+export function claim({ session }: HookContext, what: string): boolean {
+  const flag = new Flag<{ route: string }>(session.key, `claim-${shortHash(what)}`);
   const route = `${pluginFolder() ? "plugin" : "settings"} ${process.execPath}`;
-  try {
-    if (flags.setOnce(name, { route })) return true;
-    const holder = flags.get(name);
-    return !holder || holder.route === route || flags.age(name) > CLAIM_MS;
-  } catch {
-    // With no store to agree in, twice is better than never.
-    return true;
-  }
+  // With no store to agree in, twice is better than never.
+  if (flag.setOnce({ route }) !== false) return true;
+  const holder = flag.get();
+  return !holder || holder.route === route || flag.age > CLAIM_MS;
 }

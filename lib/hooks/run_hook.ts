@@ -1,56 +1,63 @@
 import { isAbsolute } from "node:path";
-import { HOSTS } from "../hosts/hosts.ts";
+import type { HookEvent, Outcome } from "../hosts/hooks.ts";
+import { ALL_HOSTS, hostNamed } from "../hosts/hosts.ts";
 import { Failure } from "../model/failure.ts";
-import { asText } from "../model/json.ts";
-import { Flags } from "../store/flags.ts";
+import type { Row } from "../model/json.ts";
+import { markInUse } from "../store/flags.ts";
 import { fileKey } from "../store/paths.ts";
 import { loadSettings } from "../store/settings.ts";
 import { logFault, markRun } from "../store/trace.ts";
 import { print, readPayload } from "../sys/stdio.ts";
-import { aside, type HookContext, type HookOutput } from "./context.ts";
-import { onStop } from "./stop.ts";
-import { onPrompt } from "./user_prompt_submit.ts";
+import { aside, type HookContext } from "./context.ts";
 
-type Handler = (context: HookContext) => Promise<HookOutput>;
+// Each handler is loaded when its event comes.
+async function handle(event: HookEvent, context: HookContext): Promise<Outcome | void> {
+  switch (event.kind) {
+    case "prompt":
+      return (await import("./prompt.ts")).onPrompt(event, context);
+    case "rest":
+      return (await import("./rest.ts")).onRest(event, context);
+    case "before_compaction":
+      return (await import("./before_compaction.ts")).beforeCompaction(event, context);
+    case "handover":
+      return (await import("./handover.ts")).onHandover(event, context);
+    case "start":
+      return (await import("./start.ts")).onStart(event, context);
+  }
+}
 
-// Those that run only at a compaction are loaded then.
-const HANDLERS = new Map<string, Handler>([
-  ["Stop", onStop],
-  ["UserPromptSubmit", onPrompt],
-  ["PreCompact", async (context) => (await import("./pre_compact.ts")).onPreCompact(context)],
-  ["PostCompact", onStop],
-  ["SessionStart", async (context) => (await import("./session_start.ts")).onSessionStart(context)],
-  ["session.compact", async (context) => (await import("./session_compact.ts")).onSessionCompact(context)],
-]);
-
-/** Runs `hook HOST [--part N]`. Whatever goes wrong, it prints nothing invalid and leaves a trace for `doctor`. */
-export async function runHook([name, ...options]: readonly string[]): Promise<void> {
-  const trace = { during: `hook ${name}`, session: "" };
+/**
+ * Runs `hook HOST [--part N]`, or with `bare` the hook of a host that has dropped those arguments. Whatever
+ * goes wrong, it prints nothing invalid and leaves a trace for `doctor`.
+ */
+export async function runHook([name, ...options]: readonly string[], bare?: Row): Promise<void> {
+  const trace = { during: `hook ${name ?? "with no arguments"}`, session: "" };
   try {
-    if (name !== "claude" && name !== "codex") throw new Failure("the host must be claude or codex");
-    const payload = await readPayload();
-    const event = asText(payload.hook_event_name);
-    const handler = HANDLERS.get(event);
-    // A subagent's hooks carry its parent's session id, and must get nothing of the parent's.
-    if (!handler || payload.agent_id || payload.agentId) return;
-    trace.during += ` ${event}`;
+    const host = bare ? ALL_HOSTS.find(({ hooks }) => hooks.mayDropArguments) : hostNamed(name);
+    if (!host) throw new Failure(`the host must be one of: ${ALL_HOSTS.map(({ name }) => name).join(", ")}`);
+    const request = host.hooks.requestOf(bare ?? await readPayload());
+    if (!request) return;
+    trace.during += ` ${request.name}`;
 
-    const id = asText(payload.session_id);
-    if (!id) throw new Failure("the payload has no session_id");
+    const { sessionId: id, transcript } = request;
     const key = trace.session = await fileKey(id);
-    const path = asText(payload.transcript_path);
-    const session = { host: HOSTS[name], id, key, path: isAbsolute(path) ? path : "", cached: true };
+    const session = { host, id, key, path: isAbsolute(transcript) ? transcript : "", cached: true };
     const { settings } = await loadSettings();
-    const context = {
-      session,
-      payload,
-      settings,
-      flags: new Flags(key),
-      part: Number(/--part[ =](\d)/.exec(options.join(" "))?.[1] ?? 1),
-    };
-    await aside(trace.during, context, () => markRun(name, event));
+    const part = Number(/--part[ =](\d)/.exec(options.join(" "))?.[1] ?? 1);
+    const context = { session, settings, part, alone: bare !== undefined };
+    await aside(trace.during, context, () => {
+      markRun(host.name, request.name);
+      markInUse(key);
+    });
+    if (!settings.user_quotes) {
+      await aside(
+        trace.during,
+        context,
+        async () => (await import("./keep_words_out.ts")).keepWordsOut(context),
+      );
+    }
 
-    const output = await handler(context);
+    const output = host.hooks.answer(await handle(request.event, context) ?? {}, request);
     if (output) print(typeof output === "string" ? output : JSON.stringify(output));
   } catch (error) {
     logFault(error, trace);

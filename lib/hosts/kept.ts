@@ -1,11 +1,10 @@
-import type { Entry } from "../model/item.ts";
-import type { Message } from "./host.ts";
+import type { Message, Said } from "../model/entry.ts";
 
 /** A part of a new history: a summary's text, or a message with those of its entries that stay. */
-export type Kept = string | { message: Message; entries: Entry[]; whole: boolean };
+export type Kept = string | { message: Message; entries: Said[]; whole: boolean };
 
 /** Groups a new history, in which each kept entry stands by itself, into the host's messages. */
-export function groupKept(history: readonly (string | Entry)[], messages: readonly Message[]): Kept[] {
+export function groupKept(history: readonly (string | Said)[], messages: readonly Message[]): Kept[] {
   const owners = new Map(
     messages.flatMap((message) => message.entries.map((entry) => [entry, message] as const)),
   );

@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { HostNameSchema } from "./handoff.ts";
 import { ItemSchema } from "./item.ts";
 
 const text = v.string();
@@ -24,7 +23,7 @@ const ControlStateSchema = v.object({
 export const GateRequestSchema = v.object({
   hook_event_name: v.literal("PreCompact"),
   version: v.literal(1),
-  host: HostNameSchema,
+  host: text,
   session_id: text,
   trigger: TriggerSchema,
   instructions: text,
@@ -74,7 +73,7 @@ export const ReceiptSchema = v.object({
   /** The same for a retry of the same history with the same outcome. */
   id: text,
   time: text,
-  host: HostNameSchema,
+  host: text,
   session_id: text,
   path: PathSchema,
   trigger: TriggerSchema,
@@ -97,6 +96,8 @@ export const ReceiptSchema = v.object({
     "receipt_mismatch",
     "drops_control_state",
     "stale_history",
+    "host_cannot_apply",
+    "drops_scheduled_work",
     "ok",
   ]),
   outcome: v.picklist(["replaced", "host", "fallback", "unchanged"]),

@@ -3,9 +3,6 @@ import * as v from "valibot";
 const text = v.string();
 const count = v.number();
 
-/** The hosts that we adapt to. */
-export const HostNameSchema = v.picklist(["claude", "codex"]);
-
 const RequestSchema = v.object({
   text,
   /** The item that holds it whole, for `recall --item`. */
@@ -56,10 +53,10 @@ const CompactionSchema = v.object({
 
 const NotesSchema = v.object({ decided: text, constraints: text, blockers: text });
 
-/** Our record of one whole session. */
+/** Our record of one whole session, as `prep-compact handoff` prints it. */
 export const HandoffSchema = v.object({
   version: v.literal(1),
-  host: HostNameSchema,
+  host: text,
   session_id: text,
   transcript_path: text,
   cwd: v.nullable(text),
@@ -113,10 +110,42 @@ export const HandoffSchema = v.object({
   skipped_lines: count,
 });
 
-/** Which host a session belongs to. */
-export type HostName = v.InferOutput<typeof HostNameSchema>;
+/** A handoff as it is printed. */
+export type PrintedHandoff = v.InferOutput<typeof HandoffSchema>;
+
+/** What holds now. It stays small, and is rewritten at each turn. */
+export interface State extends Omit<PrintedHandoff, "requests" | "compactions"> {
+  request_count: number;
+  compactions: PlacedCompaction[];
+}
+
 /** Our record of one whole session. */
-export type Handoff = v.InferOutput<typeof HandoffSchema>;
+export interface Handoff extends State {
+  /** What happened, oldest first. It only grows. */
+  story: Line[];
+}
+
+/** One line of the story. `at` is the position of its row, and `step` the handoff's `steps` then. */
+export type Line = UserLine;
+
+/** Something that the user typed, with the pins that it made and ended. */
+export interface UserLine extends Request {
+  who: "user";
+  at: number;
+  step: number;
+  pinned?: string[];
+  unpinned?: string[];
+}
+
+/** A compaction with its place: `at` is its row's position, and `from` that of the oldest row that it kept. */
+export interface PlacedCompaction extends Compaction {
+  /** The host's id for it. */
+  id: string;
+  from: number;
+  at: number;
+  step: number;
+}
+
 /** Something that the human typed. */
 export type Request = v.InferOutput<typeof RequestSchema>;
 /** A file that a successful tool call touched. */

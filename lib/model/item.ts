@@ -15,12 +15,3 @@ export const ItemSchema = v.object({
 
 /** One thing that the model sees. */
 export type Item = v.InferOutput<typeof ItemSchema>;
-
-/** An item as an adapter finds it: not yet named, measured or redacted. */
-export interface Entry extends Omit<Item, "id" | "tokens" | "text"> {
-  text: string;
-  /** Tokens that the text does not show: reasoning, images, encrypted content. */
-  hiddenTokens?: number;
-  /** It was only queued, and most likely has a row of its own further on. */
-  queued?: true;
-}

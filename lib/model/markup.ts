@@ -19,3 +19,22 @@ export function splitBeforeBrief(text: string): string[] {
   const at = text.indexOf(`\n<${BRIEF_TAG}`);
   return at === -1 ? [text] : [text.slice(0, at), text.slice(at + 1)];
 }
+
+/** The name of our own skill. */
+export const SKILL_NAME = "prep-compact";
+
+const SKILL_TAG = "prep-compact-skill";
+
+/** The name of the skill whose text a replacement carried on in this one. */
+export function carriedSkill(text: string): string | undefined {
+  return text.startsWith(`<${SKILL_TAG} `) ? /name="([^"]*)"/.exec(text)?.[1] : undefined;
+}
+
+/** A skill's text as a replacement carries it on. */
+export function markSkill(name: string, text: string): string {
+  const note =
+    "This skill was invoked earlier in the session. Its guidelines still apply; do not run it again.";
+  return carriedSkill(text)
+    ? text
+    : `<${SKILL_TAG} name="${name.replaceAll('"', "")}">\n${note}\n\n${text}\n</${SKILL_TAG}>`;
+}

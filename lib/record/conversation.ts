@@ -1,32 +1,21 @@
-import type { Event } from "../model/event.ts";
-import type { Handoff, Request, Waiting } from "../model/handoff.ts";
+import type { Entry } from "../model/entry.ts";
+import type { Handoff, UserLine, Waiting } from "../model/handoff.ts";
 import { clipEnd } from "../text/clip.ts";
 import { isAcknowledgement } from "../text/cues.ts";
+import { idOf } from "../text/id_of.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrub, scrubWithin } from "../text/redact.ts";
 import { applyDirective, directivesIn } from "./pins.ts";
 import { answeredBy, closingQuestion, isAboutCompaction, notesOf } from "./replies.ts";
 import { clipRequest, LONGEST_READ } from "./requests.ts";
+import { isOpen, nextTurn } from "./turn.ts";
 
 const LONGEST_REPLY = 3000;
 const LONGEST_PLAN = 12_000;
 const MOST_DENIED = 8;
 const PLAN = "the plan ";
 
-type EventOf<Kind> = Extract<Event, { kind: Kind }>;
-
-/** A turn that starts at the handoff's next request. */
-export function nextTurn(
-  { requests, steps }: Pick<Handoff, "requests" | "steps">,
-  state: Handoff["turn"]["state"],
-): Handoff["turn"] {
-  return { state, first: requests.length, step: steps, reply: "", acted: false, aside: false };
-}
-
-/** Whether a turn's requests are still unanswered. */
-export function isOpen({ state }: Handoff["turn"]): boolean {
-  return state === "working" || state === "cut_short";
-}
+type EntryOf<Kind> = Extract<Entry, { kind: Kind }>;
 
 /** The part of the fold that follows who spoke last: requests, the turn, the plan, and what waits on the user. */
 export class Conversation {
@@ -48,12 +37,20 @@ export class Conversation {
   }
 
   /** Adds what the user typed, with its pins, and moves the turn on. */
-  request({ text: raw, id, via, context }: Request): void {
+  request(entry: EntryOf<"user">, at: number): void {
+    const { text: raw, via, context } = entry;
     this.settle();
     const { handoff } = this;
     const text = scrubWithin(raw, LONGEST_READ).trim();
     if (!text) return;
-    const request: Request = { text: clipRequest(text), id, via };
+    const request: UserLine = {
+      who: "user",
+      text: clipRequest(text),
+      id: idOf(entry),
+      via,
+      at,
+      step: handoff.steps,
+    };
     const starts = via === "prompt" || via === "command";
     const aside = starts && isAboutCompaction({ text, context });
     const about = context
@@ -63,10 +60,12 @@ export class Conversation {
       : "";
     if (about) request.context = about;
 
-    for (const directive of directivesIn({ text, via })) {
+    for (const directive of directivesIn({ text: raw, via })) {
       const outcome = applyDirective(handoff.pins, directive);
-      // A draft lists the pins among its constraints.
+      if (outcome.result === "pinned" && outcome.added) (request.pinned ??= []).push(outcome.text);
       if (outcome.result === "unpinned") {
+        (request.unpinned ??= []).push(outcome.text);
+        // A draft lists the pins among its constraints.
         handoff.notes.constraints = without(handoff.notes.constraints, outcome.text);
       }
     }
@@ -75,7 +74,8 @@ export class Conversation {
     // A shell command or a command of the host's own, such as /compact, asks the agent for nothing.
     if (aside) handoff.turn.aside = true;
     else if (via !== "shell" && via !== "setting") this.#open(text, starts);
-    handoff.requests.push(request);
+    handoff.story.push(request);
+    handoff.request_count++;
   }
 
   #open(text: string, starts: boolean): void {
@@ -93,7 +93,7 @@ export class Conversation {
   }
 
   /** The agent says something. */
-  reply({ text, final }: EventOf<"reply">): void {
+  reply({ text, final }: EntryOf<"assistant">): void {
     const { handoff, handoff: { turn } } = this;
     const notes = notesOf(text);
     handoff.notes = notes ?? handoff.notes;
@@ -135,7 +135,7 @@ export class Conversation {
   }
 
   /** A turn ends, or starts with no request. */
-  turn({ change }: EventOf<"turn">): void {
+  turn({ change }: EntryOf<"turn">): void {
     this.settle();
     const { turn } = this.handoff;
     if (change === "woken") turn.aside = false;
@@ -150,14 +150,14 @@ export class Conversation {
   }
 
   /** The agent asks through a tool, or gets that tool's result. */
-  question(event: EventOf<"question" | "question_closed">): void {
+  question(entry: EntryOf<"question" | "question_closed">): void {
     this.settle();
-    if (event.kind === "question_closed") this.#stopWaiting("question");
-    else this.handoff.waiting.push({ kind: "question", text: scrubWithin(event.text, 1000) });
+    if (entry.kind === "question_closed") this.#stopWaiting("question");
+    else this.handoff.waiting.push({ kind: "question", text: scrubWithin(entry.text, 1000) });
   }
 
   /** The user refuses an action, or one runs. */
-  decide({ kind, action: raw }: EventOf<"denied" | "allowed">): void {
+  decide({ kind, action: raw }: EntryOf<"denied" | "allowed">): void {
     const { handoff } = this;
     if (kind === "allowed" && handoff.denied.length === 0) return;
     const action = clipEnd(oneLine(scrubWithin(raw, 1000)), 200);
@@ -170,7 +170,7 @@ export class Conversation {
   }
 
   /** A plan is proposed, approved or rejected. */
-  plan({ change, text: raw, path }: EventOf<"plan">): void {
+  plan({ change, text: raw, path }: EntryOf<"plan">): void {
     this.settle();
     const { handoff } = this;
     const text = scrubWithin(raw, LONGEST_PLAN).trim();

@@ -22,6 +22,17 @@ export class Ledger {
     this.#index?.set(key, offset);
   }
 
+  /** A new ledger with the pairs whose offsets lie before one. */
+  before(end: number): Ledger {
+    const ledger = new Ledger();
+    for (const pairs of [this.#stored ??= this.#load(), this.added]) {
+      for (let at = 0; at < pairs.length; at += 2) {
+        if (pairs[at + 1]! < end) ledger.set(pairs[at]!, pairs[at + 1]!);
+      }
+    }
+    return ledger;
+  }
+
   /** The latest offset noted under a key. */
   get(key: number): number | undefined {
     this.#stored ??= this.#load();

@@ -1,46 +1,15 @@
-import type { Event } from "../model/event.ts";
+import type { Entry } from "../model/entry.ts";
 import type { Handoff, TouchedFile } from "../model/handoff.ts";
+import { isBrief } from "../model/markup.ts";
 import { scrubWithin } from "../text/redact.ts";
 import { checkOf, outdatePasses, rewroteFiles, type Run, withCheck } from "./checks.ts";
-import { Conversation, nextTurn } from "./conversation.ts";
+import { Conversation } from "./conversation.ts";
 import { addSample } from "./trend.ts";
-import { changeTodo, changeWork, type Memo, openTodos } from "./work.ts";
+import { changeTodo, changeWork, type Memo, noteDelegate, openTodos } from "./work.ts";
 
-const WORKTREE = /^.*\/(?:\.codex\/worktrees\/[^/]+|\.claude\/worktrees|\.worktrees)\/[^/]+/;
+const WORKTREE = /^.*\/(?:\.\w+\/worktrees(?:\/[0-9a-f]{4}(?=\/))?|\.worktrees)\/[^/]+/;
 
-/** The handoff of a session in which nothing has happened yet. */
-export function emptyHandoff(session: Pick<Handoff, "host" | "session_id" | "transcript_path">): Handoff {
-  return {
-    version: 1,
-    ...session,
-    cwd: null,
-    branch: null,
-    worktree: null,
-    model: null,
-    window: null,
-    tokens: null,
-    requests: [],
-    pins: [],
-    files: [],
-    agent_files: [],
-    todos: [],
-    agents: [],
-    background: [],
-    checks: [],
-    waiting: [],
-    denied: [],
-    plan: null,
-    notes: { decided: "", constraints: "", blockers: "" },
-    turn: nextTurn({ requests: [], steps: 0 }, "ended"),
-    tools: [],
-    steps: 0,
-    compactions: [],
-    trend: { points: [], stride: 1, samples: 0 },
-    skipped_lines: 0,
-  };
-}
-
-/** Folds events into a handoff. Every text is redacted on its way in. */
+/** Folds entries into a handoff. Every text is redacted on its way in. */
 export class Recorder {
   #files?: Map<string, TouchedFile>;
   #agentFiles?: Set<string>;
@@ -53,77 +22,83 @@ export class Recorder {
     this.#conversation = new Conversation(handoff);
   }
 
-  /** Applies the next event. */
-  apply(event: Event): void {
+  /** Applies the next entry, from the row at a position. */
+  apply(entry: Entry, at: number): void {
+    if ("copy" in entry) return;
     const { handoff } = this;
     const conversation = this.#conversation;
-    switch (event.kind) {
+    switch (entry.kind) {
       case "place":
-        this.#move(event);
+        this.#move(entry);
         break;
-      case "request":
-        return conversation.request(event);
-      case "reply":
-        return conversation.reply(event);
+      case "user":
+        return conversation.request(entry, at);
+      case "assistant":
+        return conversation.reply(entry);
       case "turn":
-        return conversation.turn(event);
+        return conversation.turn(entry);
       case "question":
       case "question_closed":
-        return conversation.question(event);
+        return conversation.question(entry);
       case "denied":
       case "allowed":
-        return conversation.decide(event);
+        return conversation.decide(entry);
       case "plan":
-        return conversation.plan(event);
-      case "call":
-        this.#count(event.tool);
+        return conversation.plan(entry);
+      case "tool_call":
+        this.#count(entry.tool);
         return conversation.call();
       case "file":
-        this.#touch(event.path, event.action);
+        this.#touch(entry.path, entry.action);
         break;
       case "agent_file":
-        this.addAgentFile(event.path, ++handoff.steps);
+        this.addAgentFile(entry.path, ++handoff.steps);
         break;
       case "command":
-        return this.#ran(event);
+        return this.#ran(entry);
       case "todos":
-        handoff.todos = openTodos(event.todos);
+        handoff.todos = openTodos(entry.todos);
         break;
       case "todo":
-        changeTodo(handoff, this.memo, event.todo);
+        changeTodo(handoff, this.memo, entry.todo);
         break;
       case "agent":
       case "agent_resumed":
+        return changeWork(handoff, this.memo, entry);
       case "agent_transcript":
-        return changeWork(handoff, this.memo, event);
+        return noteDelegate(this.memo, { ...entry, at });
       case "background":
-        this.#ran({ command: event.command, exitCode: null, output: "" });
-        return changeWork(handoff, this.memo, event);
+        this.#ran({ command: entry.command, exitCode: null, output: "" });
+        return changeWork(handoff, this.memo, entry);
       case "work_ended": {
-        const { exitCode } = event;
-        const command = handoff.background.find(({ id }) => id === event.id)?.command;
+        const { exitCode } = entry;
+        const command = handoff.background.find(({ id }) => id === entry.id)?.command;
         if (command && exitCode !== undefined) this.#ran({ command, exitCode, output: "" });
-        return changeWork(handoff, this.memo, event);
+        return changeWork(handoff, this.memo, entry);
       }
       case "usage":
-        if (event.tokens !== handoff.tokens) addSample(handoff.trend, event.tokens);
-        handoff.tokens = event.tokens;
-        if (event.model && event.model !== handoff.model) handoff.model = scrubWithin(event.model, 200);
-        handoff.window = event.window ?? handoff.window;
+        if (entry.tokens !== handoff.tokens) addSample(handoff.trend, entry.tokens);
+        handoff.tokens = entry.tokens;
+        if (entry.model && entry.model !== handoff.model) handoff.model = scrubWithin(entry.model, 200);
+        handoff.window = entry.window ?? handoff.window;
         break;
       case "compaction":
         handoff.compactions.push({
-          trigger: event.trigger,
-          tokens_before: event.tokensBefore ?? handoff.tokens,
+          trigger: entry.trigger,
+          tokens_before: entry.tokensBefore ?? handoff.tokens,
           model: handoff.model,
           sample: handoff.trend.samples,
           restored: false,
+          id: scrubWithin(entry.id, 80),
+          from: (entry.keeps ?? []).reduce((oldest, kept) => Math.min(oldest, kept), at),
+          at,
+          step: handoff.steps,
         });
         handoff.tokens = null;
         break;
-      case "brief": {
+      case "context": {
         const latest = handoff.compactions.at(-1);
-        if (latest) latest.restored = true;
+        if (latest && entry.hook && isBrief(entry.text)) latest.restored = true;
       }
     }
   }
@@ -137,7 +112,7 @@ export class Recorder {
     outdatePasses(this.handoff.checks, step);
   }
 
-  #move(place: Extract<Event, { kind: "place" }>): void {
+  #move(place: Extract<Entry, { kind: "place" }>): void {
     const { handoff, handoff: { cwd } } = this;
     for (const key of ["cwd", "branch", "worktree", "model"] as const) {
       const value = place[key];

@@ -4,10 +4,13 @@ import type { Handoff } from "../model/handoff.ts";
 export function withoutQuotes(handoff: Handoff): Handoff {
   return {
     ...handoff,
-    requests: [],
+    story: [],
+    request_count: 0,
     pins: [],
-    waiting: handoff.waiting.filter(({ kind }) => kind !== "question"),
-    plan: handoff.plan && { ...handoff.plan, text: "" },
+    // A refused plan is named by its title, and so is not among `denied`.
+    waiting: handoff.waiting.filter(({ kind, text }) => kind === "plan" || handoff.denied.includes(text))
+      .map(({ kind, text }) => ({ kind, text: kind === "plan" ? "" : text })),
+    plan: handoff.plan && { ...handoff.plan, title: "", text: "" },
     notes: { decided: "", constraints: "", blockers: "" },
     turn: { ...handoff.turn, first: 0, reply: "" },
   };

@@ -1,4 +1,4 @@
-import type { Event, TodoChange } from "../model/event.ts";
+import type { Fact, TodoChange } from "../model/entry.ts";
 import type { Agent, Handoff, Todo } from "../model/handoff.ts";
 import { scrubWithin } from "../text/redact.ts";
 
@@ -7,7 +7,7 @@ export interface Memo {
   closedTodos: Todo[];
   endedAgents: Agent[];
   /** Subagents' transcripts that are still to be read for edits; `step` is set once the agent ends. */
-  delegates: { id: string; key: string; step?: number }[];
+  delegates: { id: string; key: string; at: number; step?: number }[];
 }
 
 const REMEMBERED = 50;
@@ -49,26 +49,29 @@ export function changeTodo({ todos }: Handoff, memo: Memo, { id, text, status }:
   if (todo.text && !todos.includes(todo)) todos.push(todo);
 }
 
-type WorkEvent = Extract<
-  Event,
-  { kind: "agent" | "agent_resumed" | "agent_transcript" | "background" | "work_ended" }
->;
+/** Notes that a subagent has a transcript of its own. */
+export function noteDelegate({ delegates }: Memo, { id, key, at }: Memo["delegates"][0]): void {
+  take(delegates, (other) => other.key === key && other.step === undefined);
+  delegates.push({ id: scrubWithin(id, 200), key, at });
+}
+
+type WorkFact = Extract<Fact, { kind: "agent" | "agent_resumed" | "background" | "work_ended" }>;
 
 /** Tracks the subagents and background commands that are running. */
-export function changeWork(handoff: Handoff, memo: Memo, raw: WorkEvent): void {
+export function changeWork(handoff: Handoff, memo: Memo, raw: WorkFact): void {
   // The model chooses an agent's name, so even an id may hold a secret.
-  const event = raw.id === undefined ? raw : { ...raw, id: scrubWithin(raw.id, 200) };
-  // Codex's tools take "scan" for the agent "/root/scan".
+  const fact = raw.id === undefined ? raw : { ...raw, id: scrubWithin(raw.id, 200) };
+  // A host's tools may take "scan" for the agent "/root/scan".
   const named = (agent: Agent): boolean =>
-    event.id === undefined || agent.call_id === event.id || agent.id === event.id ||
-    agent.id?.endsWith(`/${event.id}`) === true;
+    fact.id === undefined || agent.call_id === fact.id || agent.id === fact.id ||
+    agent.id?.endsWith(`/${fact.id}`) === true;
 
-  switch (event.kind) {
+  switch (fact.kind) {
     case "agent": {
-      const agent = handoff.agents.find(({ call_id }) => call_id === event.callId);
-      if (agent && event.id) agent.id = event.id;
-      if (!agent && event.description !== undefined) {
-        handoff.agents.push({ call_id: event.callId, description: scrubWithin(event.description, 300) });
+      const agent = handoff.agents.find(({ call_id }) => call_id === fact.callId);
+      if (agent && fact.id) agent.id = fact.id;
+      if (!agent && fact.description !== undefined) {
+        handoff.agents.push({ call_id: fact.callId, description: scrubWithin(fact.description, 300) });
       }
       break;
     }
@@ -77,20 +80,16 @@ export function changeWork(handoff: Handoff, memo: Memo, raw: WorkEvent): void {
       if (agent) handoff.agents.push(agent);
       break;
     }
-    case "agent_transcript":
-      take(memo.delegates, ({ key, step }) => key === event.key && step === undefined);
-      memo.delegates.push({ id: event.id, key: event.key });
-      break;
     case "background":
-      handoff.background.push({ id: event.id, command: scrubWithin(event.command, 1000) });
+      handoff.background.push({ id: fact.id, command: scrubWithin(fact.command, 1000) });
       if (handoff.background.length > MOST_BACKGROUND) handoff.background.shift();
       break;
     case "work_ended":
       for (const agent of handoff.agents.filter(named)) remember(memo.endedAgents, agent);
       handoff.agents = handoff.agents.filter((agent) => !named(agent));
-      handoff.background = handoff.background.filter(({ id }) => event.id !== undefined && id !== event.id);
+      handoff.background = handoff.background.filter(({ id }) => fact.id !== undefined && id !== fact.id);
       for (const delegate of memo.delegates) {
-        if (event.id === undefined || delegate.id === event.id) delegate.step ??= ++handoff.steps;
+        if (fact.id === undefined || delegate.id === fact.id) delegate.step ??= ++handoff.steps;
       }
   }
 }

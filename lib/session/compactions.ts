@@ -1,40 +1,49 @@
 import type { Evidence } from "../brief/audit.ts";
 import type { Handoff } from "../model/handoff.ts";
 import type { Settings } from "../model/settings.ts";
-import type { Cursor } from "../store/handoffs.ts";
-import { sum } from "../text/measure.ts";
+import { entriesIn } from "../record/live_history.ts";
+import type { Progress } from "../store/progress.ts";
 import type { RankCache } from "../text/rank_words.ts";
 import { briefAt } from "./brief_for.ts";
+import { foldChain } from "./fold_chain.ts";
 import { limitsFor } from "./gauge.ts";
-import { entriesIn, historyAt } from "./history.ts";
+import { historyAt } from "./history.ts";
 import type { Session } from "./locate.ts";
-import { readAfresh } from "./replay.ts";
+import { segmentAt } from "./read_entries.ts";
+
+/** One compaction of a session. It is `inherited` if it stands in an ancestor's transcript. */
+export interface Occurrence extends Evidence {
+  index: number;
+  id: string;
+  progress: Progress;
+  point: number;
+  inherited: boolean;
+}
 
 /** Each compaction of a session, with the handoff as it stood just before. Nothing is stored. */
-export async function* compactionsOf(
-  session: Session,
-  settings: Settings,
-): AsyncGenerator<Evidence & { cursor: Cursor; point: number; inherited: boolean }> {
-  const snapshots: { requests: number; rest: string }[] = [];
-  const { handoff, cursor } = await readAfresh(session, {
-    watch(event, handoff) {
-      if (event.kind !== "compaction") return;
-      // Requests are only ever appended, so their count stands for them.
-      const rest = JSON.stringify({ ...handoff, requests: [], compactions: handoff.compactions.slice(-1) });
-      snapshots[handoff.compactions.length] = { requests: handoff.requests.length, rest };
+export async function* compactionsOf(session: Session, settings: Settings): AsyncGenerator<Occurrence> {
+  const snapshots = new WeakMap<Handoff, { lines: number; state: string }[]>();
+  const { progress } = await foldChain(session, {
+    watch(entry, handoff) {
+      if (entry.kind !== "compaction") return;
+      // The story is only ever appended to, so its length stands for it.
+      const state = JSON.stringify({ ...handoff, story: [], compactions: handoff.compactions.slice(-1) });
+      if (!snapshots.has(handoff)) snapshots.set(handoff, []);
+      snapshots.get(handoff)![handoff.compactions.length] = { lines: handoff.story.length, state };
     },
   });
-  // A fork shares its parent's earlier compactions; a rewound session's earlier files are its own.
-  const forkedAt = sum(cursor.bases.filter(({ path }) => !path.includes(session.id)), ({ length }) => length);
+  const { handoff, cursor: { bases } } = progress;
   const cache: RankCache = new Map();
   for (const [index, compaction] of handoff.compactions.entries()) {
-    const { requests, rest } = snapshots[index]!;
-    const before: Handoff = { ...JSON.parse(rest), requests: handoff.requests.slice(0, requests) };
+    const snapshot = snapshots.get(handoff)?.[index];
+    // It came with an ancestor's stored record, and its transcript is gone.
+    if (!snapshot) continue;
+    const before: Handoff = { ...JSON.parse(snapshot.state), story: handoff.story.slice(0, snapshot.lines) };
     const { point } = await limitsFor(session, before, settings);
-    const after = entriesIn(await historyAt(session, cursor, { after: index }));
+    const after = entriesIn(await historyAt(session, progress, { after: index }));
     const brief = (): string =>
       briefAt(session, { reading: { handoff: before }, settings, point, cache }).parts.join("\n");
-    const inherited = (cursor.windows[index]?.end ?? 0) < forkedAt;
-    yield { compaction, before, after, brief, cursor, point, inherited };
+    const inherited = segmentAt({ ...session, bases }, compaction.at).session !== session.id;
+    yield { index, id: compaction.id, compaction, before, after, brief, progress, point, inherited };
   }
 }

@@ -1,23 +1,28 @@
 import { basename } from "node:path";
 import { heldBy } from "../brief/presence.ts";
-import { proposeExtractive } from "../gate/extractive/propose.ts";
+import { proposeExtractive, type Sources } from "../gate/extractive/propose.ts";
 import { sizeOf, toItems } from "../gate/items.ts";
 import { buildReceipt, outcomeOf } from "../gate/receipt.ts";
 import { buildRequest, type Occasion } from "../gate/request.ts";
 import { validate, type Verdict } from "../gate/validate.ts";
-import type { Message } from "../hosts/host.ts";
+import type { Handover } from "../hosts/hooks.ts";
+import type { Message } from "../model/entry.ts";
+import { entriesIn } from "../record/live_history.ts";
+import { requestsOf } from "../record/printed.ts";
 import { groupKept, type Kept } from "../hosts/kept.ts";
 import { messageOf } from "../model/failure.ts";
 import type { GateRequest, Receipt } from "../model/gate.ts";
+import type { Item } from "../model/item.ts";
 import type { Provider, Settings } from "../model/settings.ts";
 import { configFolder } from "../store/paths.ts";
 import type { Ending } from "../sys/run_bounded.ts";
 import { clipEnd } from "../text/clip.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrubWithin } from "../text/redact.ts";
-import { catchUp, type Reading } from "./catch_up.ts";
+import { readSession } from "./read_session.ts";
+import type { Reading } from "./update_record.ts";
 import { limitsFor } from "./gauge.ts";
-import { entriesIn, historyAt } from "./history.ts";
+import { historyAt } from "./history.ts";
 import type { Session } from "./locate.ts";
 
 /** The most that a provider may print. */
@@ -27,7 +32,7 @@ export const LARGEST_CANDIDATE = 4 * 1024 * 1024;
 export interface Proposer {
   name: string;
   onFailure: Provider["on_failure"];
-  propose(request: GateRequest): Promise<Ending>;
+  propose(request: GateRequest, sources: Sources): Promise<Ending>;
 }
 
 /** A session at the gate. */
@@ -36,8 +41,7 @@ export interface Case {
   settings: Settings;
   reading: Reading;
   occasion: Occasion;
-  /** Turns the transcript's history into the host's live one, where the host hands that over. */
-  live?(recorded: Message[]): Message[];
+  handover?: Handover;
 }
 
 /** What the gate decided. */
@@ -47,7 +51,7 @@ export interface Ruling {
   receipt: Receipt;
   messages: Message[];
   /** The new history in the host's units, and the ids of the requests that it holds word for word. */
-  replacement?: { kept: Kept[]; held: string[] };
+  replacement?: { kept: Kept[]; held: string[]; native?: unknown };
 }
 
 const REASONS = { failed: "provider_failed", timeout: "timeout", flood: "malformed_output" } as const;
@@ -57,8 +61,8 @@ export function proposerOf({ command, timeout_ms = 30_000, on_failure }: Provide
   return {
     name: command ? basename(command[0] ?? "") : "extractive",
     onFailure: on_failure,
-    async propose(request) {
-      if (!command) return { end: "done", text: JSON.stringify(proposeExtractive(request)) };
+    async propose(request, sources) {
+      if (!command) return { end: "done", text: JSON.stringify(proposeExtractive(request, sources)) };
       const { runBounded } = await import("../sys/run_bounded.ts");
       // Not in the project's folder, where a relative path would run the repository's code.
       const bounds = { cwd: configFolder(), timeoutMs: timeout_ms, maxOutputBytes: LARGEST_CANDIDATE };
@@ -69,12 +73,12 @@ export function proposerOf({ command, timeout_ms = 30_000, on_failure }: Provide
 
 /** A session's history and the request that a provider would get for it. */
 export async function prepare(
-  { session, settings, reading, occasion, live }: Case,
+  { session, settings, reading, occasion, handover }: Case,
 ): Promise<Pick<Ruling, "request" | "messages">> {
-  const { handoff, cursor, unread } = reading;
+  const { handoff, unread } = reading;
   // With a gap in the reading, the last compaction that it knows may lie gigabytes back.
-  const recorded = unread > 0 ? [] : (await historyAt(session, cursor, "now")).messages;
-  const messages = live ? live(recorded) : recorded;
+  const recorded = unread > 0 ? [] : (await historyAt(session, reading, "now")).messages;
+  const messages = handover?.live(recorded) ?? recorded;
   const { point } = await limitsFor(session, handoff, settings);
   return {
     messages,
@@ -82,21 +86,28 @@ export async function prepare(
   };
 }
 
-async function judge(gated: Case, proposer: Proposer, request: GateRequest): Promise<Verdict> {
-  const { end, text } = await proposer.propose(request).catch((error): Ending => ({
+async function judge(
+  gated: Case,
+  proposer: Proposer,
+  { request, messages }: Pick<Ruling, "request" | "messages">,
+): Promise<Verdict> {
+  const { end, text } = await proposer.propose(request, {
+    entries: entriesIn({ messages }),
+    handoff: gated.reading.handoff,
+  }).catch((error): Ending => ({
     end: "failed",
     text: messageOf(error),
   }));
   if (end !== "done") return { decision: null, reason: REASONS[end], detail: text };
   const verdict = validate(text, request);
   // The host holds its live history still while it waits for us; a transcript may be written to.
-  if (!verdict.replacement || gated.live) return verdict;
+  if (!verdict.replacement || gated.handover) return verdict;
   const { session, settings, reading } = gated;
-  const now = await catchUp(session, { settings });
+  const now = await readSession(session, { settings });
   if (
     now.cursor.offset === reading.cursor.offset && now.cursor.seal?.digest === reading.cursor.seal?.digest
   ) return verdict;
-  const { digest } = sizeOf(toItems(entriesIn(await historyAt(session, now.cursor, "now"))));
+  const { digest } = sizeOf(toItems(entriesIn(await historyAt(session, now, "now"))));
   if (digest === request.history_digest) return verdict;
   return {
     decision: "replace",
@@ -105,15 +116,32 @@ async function judge(gated: Case, proposer: Proposer, request: GateRequest): Pro
   };
 }
 
+function replacementOf(
+  items: readonly Item[],
+  { request, messages }: Pick<Ruling, "request" | "messages">,
+): Kept[] {
+  const entries = new Map(entriesIn({ messages }).map((entry, index) => [request.items[index], entry]));
+  return groupKept(items.map((item) => entries.get(item) ?? item.text ?? ""), messages);
+}
+
 /** Runs the gate. It writes nothing: applying the ruling and filing its receipt are the caller's. */
 export async function runGate(gated: Case, proposer: Proposer | undefined): Promise<Ruling> {
   const started = Date.now();
-  const { request, messages } = await prepare(gated);
   const { handoff } = gated.reading;
-  const verdict: Verdict = proposer
-    ? await judge(gated, proposer, request)
-    : { decision: null, reason: "ok" };
-  const receipt = buildReceipt(request, {
+  const prepared = await prepare(gated);
+  let verdict: Verdict = proposer ? await judge(gated, proposer, prepared) : { decision: null, reason: "ok" };
+  let replacement: Ruling["replacement"];
+  if (verdict.replacement) {
+    const { items } = verdict.replacement;
+    const kept = replacementOf(items, prepared);
+    const expressed = gated.handover?.express(kept, { ...prepared, handoff });
+    const quoting = items.map(({ kind, text, user_text }) =>
+      kind === "user" || kind === "summary" ? text : user_text
+    );
+    if (expressed && "reason" in expressed) verdict = { decision: verdict.decision, ...expressed };
+    else replacement = { kept, held: heldBy(quoting.join("\n"), requestsOf(handoff)), ...expressed };
+  }
+  const receipt = buildReceipt(prepared.request, {
     verdict,
     outcome: outcomeOf(verdict, proposer?.onFailure ?? "fallback"),
     provider: proposer?.name ?? null,
@@ -121,21 +149,7 @@ export async function runGate(gated: Case, proposer: Proposer | undefined): Prom
     started,
     ended: Date.now(),
   });
-  if (!verdict.replacement) return { request, verdict, receipt, messages };
-
-  const { items } = verdict.replacement;
-  const entries = new Map(entriesIn({ messages }).map((entry, index) => [request.items[index], entry]));
-  const kept = groupKept(items.map((item) => entries.get(item) ?? item.text ?? ""), messages);
-  const quoting = items.map(({ kind, text, user_text }) =>
-    kind === "user" || kind === "summary" ? text : user_text
-  );
-  return {
-    request,
-    verdict,
-    receipt,
-    messages,
-    replacement: { kept, held: heldBy(quoting.join("\n"), handoff.requests) },
-  };
+  return { ...prepared, verdict, receipt, replacement };
 }
 
 /** Why a candidate was refused, in one safe line. */

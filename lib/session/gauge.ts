@@ -1,11 +1,11 @@
-import type { Host, PointFacts } from "../hosts/host.ts";
-import type { Usage } from "../model/event.ts";
+import type { PointFacts } from "../hosts/hooks.ts";
+import type { Host } from "../hosts/host.ts";
+import type { Usage } from "../model/entry.ts";
 import type { Handoff } from "../model/handoff.ts";
-import { asNumber, parseRow } from "../model/json.ts";
+import { asNumber } from "../model/json.ts";
 import type { Settings } from "../model/settings.ts";
-import { Flags } from "../store/flags.ts";
-import type { ByteRange } from "../sys/chunks.ts";
-import { linesBackward } from "../sys/lines_backward.ts";
+import { Flag } from "../store/flags.ts";
+import type { Span } from "../sys/chunks.ts";
 import type { Session } from "./locate.ts";
 
 /** Where a session will be warned, and where its host will compact it, in tokens. */
@@ -23,27 +23,30 @@ const HINTS = "gauge";
 
 function* readingsBackward(
   { host, path }: Source,
-  range: ByteRange,
+  span: Span,
   marks: string[],
 ): Generator<Usage | "compacted"> {
-  const deadline = Date.now() + SEEK_MS;
-  for (const line of linesBackward(path, range)) {
-    const row = marks.some((mark) => line.includes(mark)) ? parseRow(line.toString("utf8")) : undefined;
-    const reading = row && host.gaugeOf(row);
+  for (
+    const row of host.sessions.storage.backward(path, { ...span, marks, deadline: Date.now() + SEEK_MS })
+  ) {
+    const reading = host.format.gaugeOf(row);
     if (reading) yield reading;
-    if (Date.now() > deadline) return;
   }
 }
 
 /** The newest usage in a transcript of some size; undefined if there is none since the last compaction. */
 export function seekUsage(session: Source, size: number): Usage | undefined {
-  const [newest] = readingsBackward(session, { start: 0, end: size }, Object.values(session.host.marks));
+  const [newest] = readingsBackward(
+    session,
+    { start: 0, end: size },
+    Object.values(session.host.format.marks),
+  );
   return newest === "compacted" ? undefined : newest;
 }
 
-/** Whether a range of a transcript holds a compaction. */
-export function compactedWithin(session: Session, range: ByteRange): boolean {
-  for (const reading of readingsBackward(session, range, [session.host.marks.compaction])) {
+/** Whether a span of a transcript holds a compaction. */
+export function compactedWithin(session: Source, span: Span): boolean {
+  for (const reading of readingsBackward(session, span, [session.host.format.marks.compaction])) {
     if (reading === "compacted") return true;
   }
   return false;
@@ -62,17 +65,17 @@ export function pointFactsOf({ tokens, model, window, compactions }: Handoff): P
 
 /** Keeps what the prompt hook needs to know but cannot afford to read: it opens no handoff. */
 export function saveHints({ key }: Session, { model, window, observed }: PointFacts): void {
-  const flags = new Flags(key);
-  const earlier = flags.get(HINTS) ?? {};
+  const flag = new Flag<PointFacts>(key, HINTS);
+  const earlier = flag.get() ?? {};
   const hints = { model, window: window ?? (earlier.model === model ? earlier.window : undefined), observed };
   if ((hints.window || observed || earlier.model) && JSON.stringify(hints) !== JSON.stringify(earlier)) {
-    flags.set(HINTS, hints);
+    flag.set(hints);
   }
 }
 
 /** The facts, filled in from the hints that were saved for the same model. */
 export function withHints({ key, cached }: Session, facts: PointFacts): PointFacts {
-  const hints = cached ? new Flags(key).get(HINTS) : undefined;
+  const hints = cached ? new Flag<PointFacts>(key, HINTS).get() : undefined;
   if (!hints || facts.model && hints.model && hints.model !== facts.model) return facts;
   return {
     ...facts,
@@ -83,7 +86,7 @@ export function withHints({ key, cached }: Session, facts: PointFacts): PointFac
 
 /** A session's warning threshold and compaction point. */
 export async function limitsOf(host: Host, facts: PointFacts, settings: Settings): Promise<Limits> {
-  const point = await host.compactionPoint(facts);
+  const point = await host.hooks.compactionPoint(facts);
   return {
     point,
     threshold: settings.warn_tokens ?? Math.min(HIGHEST_THRESHOLD, Math.floor(point * THRESHOLD_SHARE)),

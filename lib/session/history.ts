@@ -1,32 +1,37 @@
-import type { History } from "../hosts/host.ts";
-import type { Entry } from "../model/item.ts";
-import type { Cursor } from "../store/handoffs.ts";
+import { LiveHistory } from "../record/live_history.ts";
+import type { Progress } from "../store/progress.ts";
 import type { Session } from "./locate.ts";
-import { rangeTest } from "./replay.ts";
-import { readChain } from "./transcript.ts";
+import { readEntries, spanTest } from "./read_entries.ts";
 
 /** The moment whose history is wanted: now, or just before or after the compaction with this index. */
 export type Moment = "now" | { before: number } | { after: number };
 
 /** What the model saw at some moment. Only the rows since the last compaction before it are read. */
-export async function historyAt({ host, path }: Session, cursor: Cursor, moment: Moment): Promise<History> {
-  const { windows, bases, dead, offset } = cursor;
-  const index = moment === "now" ? windows.length - 1 : "after" in moment ? moment.after : moment.before - 1;
-  const settledFrom = moment !== "now" && "after" in moment ? windows[index]?.end ?? 0 : Infinity;
-  const history = host.history();
-  const isDead = rangeTest(dead);
-  await readChain({ path, bases }, {
-    start: windows[index]?.start ?? 0,
-    end: windows[index + 1]?.end ?? offset,
-    onRow(row, at) {
-      if (at > settledFrom && host.isModelOutput(row)) return true;
-      if (!isDead(at)) history.add(row);
+export async function historyAt(
+  session: Session,
+  { handoff: { compactions }, cursor }: Pick<Progress, "handoff" | "cursor">,
+  moment: Moment,
+): Promise<LiveHistory> {
+  const index = moment === "now"
+    ? compactions.length - 1
+    : "after" in moment
+    ? moment.after
+    : moment.before - 1;
+  const { from = 0, at: opened = 0 } = compactions[index] ?? {};
+  const justAfter = moment !== "now" && "after" in moment;
+  const end = compactions[index + 1]?.at ?? cursor.offset;
+  const chain = { ...session, bases: cursor.bases };
+  const history = new LiveHistory();
+  const isDead = spanTest(cursor.dead);
+  await readEntries(chain, {
+    start: from,
+    end,
+    whole: true,
+    onEntry(entry, place) {
+      const acts = (entry.kind === "assistant" || entry.kind === "tool_call") && !entry.copy;
+      if (justAfter && acts && place.at > opened && history.compaction) return true;
+      if (!isDead(place.at)) history.add(entry, place);
     },
   });
   return history;
-}
-
-/** A history's entries, in order. */
-export function entriesIn({ messages }: Pick<History, "messages">): Entry[] {
-  return messages.flatMap(({ entries }) => entries);
 }

@@ -1,16 +1,11 @@
 import type { Host } from "../hosts/host.ts";
-import { HOSTS } from "../hosts/hosts.ts";
-import type { Event } from "../model/event.ts";
-import type { HostName } from "../model/handoff.ts";
-import { Ledger } from "../record/ledger.ts";
-import { isCompressed } from "../sys/chunks.ts";
-import { statOf } from "../sys/files.ts";
-import { readRows } from "../sys/read_rows.ts";
+import { ALL_HOSTS } from "../hosts/hosts.ts";
 import { clipEnd } from "../text/clip.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrubWithin } from "../text/redact.ts";
 import { seekUsage } from "./gauge.ts";
-import { probe } from "./transcript.ts";
+import { probe } from "./probe.ts";
+import { readEntries } from "./read_entries.ts";
 
 /** A transcript on this machine. */
 export interface Found {
@@ -23,7 +18,7 @@ export interface Found {
 /** A session at a glance. */
 export interface Glance {
   id: string;
-  host: HostName;
+  host: string;
   project: string | null;
   first_request: string | null;
   tokens: number | null;
@@ -34,30 +29,28 @@ export interface Glance {
 const HEAD_BYTES = 4 * 1024 * 1024;
 
 /** The transcripts of some hosts, newest first. */
-export function allTranscripts(hosts: readonly Host[] = Object.values(HOSTS)): Found[] {
+export function allTranscripts(hosts: readonly Host[] = ALL_HOSTS): Found[] {
   return hosts.flatMap((host) =>
-    host.transcripts().flatMap((path) => {
-      const stat = statOf(path);
-      return stat?.isFile() && stat.size > 0 ? [{ host, path, size: stat.size, modified: stat.mtimeMs }] : [];
+    host.sessions.list().flatMap((path) => {
+      const extent = host.sessions.storage.extentOf(path);
+      return extent?.size ? [{ host, path, size: extent.size, modified: extent.modified }] : [];
     })
   ).sort((a, b) => b.modified - a.modified);
 }
 
 /** Describes a session from the two ends of its transcript; undefined for a subagent's, or for no transcript. */
 export async function glanceAt({ host, path, size, modified }: Found): Promise<Glance | undefined> {
-  const { id, subagent } = await probe(path) ?? {};
+  const { id, subagent } = await probe(path, host) ?? {};
   if (!id || subagent) return undefined;
   let project: string | undefined;
   let request: string | undefined;
-  const emit = (event: Event): void => {
-    if (event.kind === "place") project ??= event.cwd;
-    if (event.kind === "plan" || event.kind === "request" && event.via !== "setting") request ??= event.text;
-  };
-  const reader = host.reader({ emit, ledger: new Ledger() });
-  await readRows(path, {
+  await readEntries({ host, id, path }, {
     end: HEAD_BYTES,
-    onRow(row, offset) {
-      reader.read(row, offset);
+    onEntry(entry) {
+      if (entry.kind === "place") project ??= entry.cwd;
+      if (entry.kind === "plan" || entry.kind === "user" && !entry.copy && entry.via !== "setting") {
+        request ??= entry.text;
+      }
       return request !== undefined;
     },
   });
@@ -66,7 +59,7 @@ export async function glanceAt({ host, path, size, modified }: Found): Promise<G
     host: host.name,
     project: project ? scrubWithin(project, 4096) : null,
     first_request: request ? clipEnd(oneLine(scrubWithin(request, 2000)), 200) : null,
-    tokens: isCompressed(path) ? null : seekUsage({ host, path }, size)?.tokens ?? null,
+    tokens: seekUsage({ host, path }, size)?.tokens ?? null,
     modified: new Date(modified).toISOString(),
     transcript_path: path,
   };

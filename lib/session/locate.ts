@@ -1,12 +1,11 @@
 import { basename, resolve } from "node:path";
 import process from "node:process";
 import type { Host } from "../hosts/host.ts";
-import { HOSTS } from "../hosts/hosts.ts";
+import { ALL_HOSTS, hostNamed } from "../hosts/hosts.ts";
 import { Failure } from "../model/failure.ts";
 import { storedSession } from "../store/handoffs.ts";
 import { fileKey } from "../store/paths.ts";
-import { statOf } from "../sys/files.ts";
-import { probe, probeNamed } from "./transcript.ts";
+import { probe, probeNamed } from "./probe.ts";
 
 /** One session of one host. */
 export interface Session {
@@ -38,25 +37,26 @@ export async function sessionAt(file: string): Promise<Session> {
 /** The session with an id: as the store knows it, else by the names and then the heads of the hosts' files. */
 export async function sessionNamed(id: string): Promise<Session> {
   const key = await fileKey(id);
-  const hosts = Object.values(HOSTS);
   const stored = storedSession(key);
-  const known = hosts.find(({ name }) => name === stored?.host);
+  const known = hostNamed(stored?.host);
   const session = (host: Host, path: string): Session => ({ host, id, key, path, cached: true });
   if (stored && known) {
-    // A rewind on Codex, or a move on Claude Code, leaves the stored file behind and goes on in a newer one.
-    const found = known.find(id) ?? stored.path;
-    const modified = (path: string): number => statOf(path)?.mtimeMs ?? -1;
+    // A rewind or a move may leave the stored file behind and go on in a newer one.
+    const found = known.sessions.find(id) ?? stored.path;
+    const modified = (path: string): number => known.sessions.storage.extentOf(path)?.modified ?? -1;
     return session(known, modified(found) >= modified(stored.path) ? found : stored.path);
   }
-  for (const host of hosts) {
-    const path = host.find(id);
+  for (const host of ALL_HOSTS) {
+    const path = host.sessions.find(id);
     if (!path) continue;
-    await probeNamed(path);
+    if (!await probe(path, host)) await probeNamed(path);
     return session(host, path);
   }
-  for (const host of hosts) {
-    for (const path of host.transcripts()) {
-      if (statOf(path)?.isFile() && (await probe(path).catch(() => undefined))?.id === id) {
+  for (const host of ALL_HOSTS) {
+    for (const path of host.sessions.list()) {
+      if (
+        host.sessions.storage.extentOf(path) && (await probe(path, host).catch(() => undefined))?.id === id
+      ) {
         return session(host, path);
       }
     }
@@ -67,10 +67,8 @@ export async function sessionNamed(id: string): Promise<Session> {
 /** The id that the options or the agent's shell give. It is never guessed from the newest file. */
 export function sessionIdFrom({ session }: SessionOptions): string {
   if (session === "") throw new Failure("--session is empty (try: prep-compact sessions)", 2);
-  const variables = Object.values(HOSTS).map((host) => host.sessionVariable);
-  const [id, other] = session
-    ? [session]
-    : new Set(variables.map((name) => process.env[name]).filter(Boolean));
+  const variables = ALL_HOSTS.map(({ sessions }) => sessions.variable).filter((name) => process.env[name]);
+  const [id, other] = session ? [session] : new Set(variables.map((name) => process.env[name]));
   if (!id) {
     throw new Failure(
       "which session? Give --session ID or --transcript FILE (try: prep-compact sessions)",

@@ -1,48 +1,52 @@
 import { type Excerpt, Search } from "../brief/search.ts";
+import { type Compacted, isSaid, type Said } from "../model/entry.ts";
 import { Failure } from "../model/failure.ts";
-import type { Entry } from "../model/item.ts";
 import { asText } from "../model/json.ts";
 import { isBrief, isGateSummary } from "../model/markup.ts";
 import type { Settings } from "../model/settings.ts";
-import { statOf } from "../sys/files.ts";
-import { itemId } from "../text/item_id.ts";
+import { entriesIn } from "../record/live_history.ts";
+import { isIntact } from "./ancestors.ts";
+import { idOf } from "../text/id_of.ts";
 import { scrub } from "../text/redact.ts";
-import { refresh } from "./catch_up.ts";
 import type { Session } from "./locate.ts";
-import { rangeTest } from "./replay.ts";
-import { readChain } from "./transcript.ts";
+import { readEntries, spanTest } from "./read_entries.ts";
+import { updateRecord } from "./update_record.ts";
 
 const OWN_CALL = /prep-compact\S{0,20} (?:recall|facts)\b/;
+
+/** What a compaction writes out is in the context, and so has ids, but nothing in it is new. */
+function copiesIn({ history = [] }: Compacted): Said[] {
+  return entriesIn({ messages: history }).map((entry) => ({ ...entry, copy: true }));
+}
 
 interface Scan {
   settings: Settings;
   wanted?(line: string): boolean;
   /** Returning true ends the scan. */
-  onEntry(entry: Entry, time: string): boolean | void;
+  onSaid(entry: Said, time: string): boolean | void;
 }
 
-/** Goes through every item of a session, compacted or not, but for those that a rewind took back. */
-async function scan(session: Session, { settings, wanted, onEntry }: Scan): Promise<void> {
-  if (!statOf(session.path)) {
+/** Goes through all that was said in a session and its ancestors, compacted or not, but for what a rewind took back. */
+async function scan(session: Session, { settings, wanted, onSaid }: Scan): Promise<void> {
+  if (!session.host.sessions.storage.extentOf(session.path)) {
     throw new Failure(`the transcript '${session.path}' is gone, and recall reads it`);
   }
-  const { bases, dead } = (await refresh(session, { settings, lean: true })).cursor;
-  const isDead = rangeTest(dead);
-  const queued = new Map<string, [Entry, string]>();
-  const { done } = await readChain({ path: session.path, bases }, {
+  const record = await updateRecord(session, { quotes: settings.user_quotes, lean: true });
+  const { bases, dead } = record.cursor;
+  const isDead = spanTest(dead);
+  const { done } = await readEntries({ ...session, bases }, {
     wanted,
-    onRow(row, offset) {
-      const dead = isDead(offset);
-      const time = asText(row.timestamp);
-      return session.host.entriesOf(row).some((entry) => {
-        if (entry.kind === "user") queued.delete(entry.text);
-        if (dead || entry.kind === "opaque") return false;
-        return entry.queued ? void queued.set(entry.text, [entry, time]) : onEntry(entry, time);
-      });
+    whole: true,
+    onEntry(entry, { row, at }) {
+      if (isDead(at)) return false;
+      const said = isSaid(entry) ? [entry] : entry.kind === "compaction" ? copiesIn(entry) : [];
+      return said.some((entry) => entry.kind !== "opaque" && onSaid(entry, asText(row.timestamp)));
     },
   });
-  // For these the queue is the only trace.
-  if (done) [...queued.values()].some(([entry, time]) => onEntry(entry, time));
+  // Of a transcript that is gone or was cut, the story is all that is left.
+  if (!done || isIntact(record.cursor)) return;
+  record.loadStory?.();
+  record.handoff.story.some(({ id, text }) => onSaid({ kind: "context", text, id }, ""));
 }
 
 /** The best excerpts for some words. Our own output is left out: it would only echo the rest. */
@@ -57,13 +61,12 @@ export async function recall(
   await scan(session, {
     settings,
     wanted: ascii ? mentions(search.terms) : undefined,
-    onEntry(entry, time) {
+    onSaid(entry, time) {
       if (entry.kind === "tool_call" && OWN_CALL.test(entry.text)) ownCalls.add(entry.call_id);
-      if (
-        !(entry.call_id && ownCalls.has(entry.call_id)) && !isBrief(entry.text) && !isGateSummary(entry.text)
-      ) {
-        search.add(entry, time.slice(0, 40));
-      }
+      const isOurs = "call_id" in entry
+        ? ownCalls.has(entry.call_id)
+        : isBrief(entry.text) || isGateSummary(entry.text);
+      if (!isOurs && !entry.copy) search.add(entry, time.slice(0, 40));
     },
   });
   return search.best(limit);
@@ -85,8 +88,8 @@ export async function recallItem(
   let found: Omit<Excerpt, "length"> | undefined;
   await scan(session, {
     settings,
-    onEntry(entry, time) {
-      if (!entry.call_id && entry.kind[0] !== own[0] || itemId(entry) !== own) return false;
+    onSaid(entry, time) {
+      if (!("call_id" in entry || entry.id) && entry.kind[0] !== own[0] || idOf(entry) !== own) return false;
       found = { id, kind: entry.kind, time, text: scrub(entry.text) };
       return true;
     },

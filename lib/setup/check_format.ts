@@ -1,9 +1,8 @@
 import type { Host } from "../hosts/host.ts";
-import type { Event } from "../model/event.ts";
-import { Ledger } from "../record/ledger.ts";
+import type { Entry } from "../model/entry.ts";
 import { allTranscripts, type Found } from "../session/listing.ts";
-import { probe } from "../session/transcript.ts";
-import { readRows } from "../sys/read_rows.ts";
+import { probe } from "../session/probe.ts";
+import { readEntries } from "../session/read_entries.ts";
 import { counted } from "../text/measure.ts";
 import type { Finding } from "./finding.ts";
 
@@ -14,29 +13,27 @@ const FEWEST_ROWS = 20;
 
 /** What we fail to find in a transcript that should have it; undefined if nothing is amiss. */
 async function troubleWith({ host, path }: Found): Promise<string | undefined> {
-  const head = await probe(path);
-  const kinds = new Set<Event["kind"]>();
-  let [rows, broken, outputs, prompts] = [0, 0, 0, 0];
-  const emit = (event: Event): void => {
-    kinds.add(event.kind);
-    if (event.kind === "request" && event.via === "prompt") prompts++;
-  };
-  const reader = host.reader({ emit, ledger: new Ledger() });
-  await readRows(path, {
+  const head = await probe(path, host) ?? await probe(path).catch(() => undefined);
+  const kinds = new Set<Entry["kind"]>();
+  let [lines, broken, outputs, prompts] = [0, 0, 0, 0];
+  await readEntries({ host, id: head?.id ?? "", path }, {
     end: SAMPLED_BYTES,
+    wanted: (line) => line.trim() !== "" && ++lines > 0,
     onBroken: () => void broken++,
-    onRow(row, offset) {
-      rows++;
-      if (host.isModelOutput(row)) outputs++;
-      reader.read(row, offset);
+    onEntry(entry) {
+      if ("copy" in entry) return;
+      kinds.add(entry.kind);
+      if (entry.kind === "user" && entry.via === "prompt") prompts++;
+      if (entry.kind === "assistant" || entry.kind === "tool_call") outputs++;
     },
   });
+  const rows = lines - broken;
   if (broken > rows) return "most of its lines are not JSON";
   if (head?.host !== host) {
     return rows >= 3 && !kinds.size && !head ? "its rows are of no known kind" : undefined;
   }
-  if (head.subagent || head.base) return undefined;
-  const asked = kinds.has("request") || kinds.has("plan");
+  if (head.subagent || kinds.has("link")) return undefined;
+  const asked = kinds.has("user") || kinds.has("plan");
   if (outputs === 0) {
     return prompts >= 3 || rows >= FEWEST_ROWS && !asked ? "no reply was found in it" : undefined;
   }

@@ -18,7 +18,7 @@ import { wiringOf } from "./wiring.ts";
 export const NOT_INSTALLED = "no hooks are installed";
 
 /** What a provider will replace on each host. */
-export const REACH = {
+export const REACH: Record<string, string> = {
   claude: "the provider replaces every compaction: manual, automatic and mid-turn",
   codex:
     "the provider replaces the history when you run `prep-compact compact`, in a new thread. It can only accept " +
@@ -97,7 +97,7 @@ export async function checkHost(host: Host, settings: Settings): Promise<Finding
       note("error", "features.hooks is off", `turn it on in ${join(host.home(), "config.toml")}`);
     }
   }
-  if (settings.provider) note("ok", REACH[host.name]);
+  if (settings.provider) note("ok", REACH[host.name] ?? "");
   const runs = [...lastRuns(host.name)].map(([event, time]) => `${event} ${ageOf(time)} ago`);
   return note("ok", runs.length > 0 ? `last ran: ${runs.join(", ")}` : "no hook has run yet");
 }

@@ -1,7 +1,7 @@
 import { accessSync, constants } from "node:fs";
 import { dirname } from "node:path";
 import type { Host } from "../hosts/host.ts";
-import { HOSTS } from "../hosts/hosts.ts";
+import { ALL_HOSTS } from "../hosts/hosts.ts";
 import { messageOf } from "../model/failure.ts";
 import type { Provider } from "../model/settings.ts";
 import { configFolder, configPath, stateFolder } from "../store/paths.ts";
@@ -19,7 +19,7 @@ const MOST_FAULTS = 5;
 
 /** The hosts that have a folder on this machine, or a command on PATH. */
 export function hostsFound(): Host[] {
-  return Object.values(HOSTS).filter((host) => statOf(host.home())?.isDirectory() || findProgram(host.name));
+  return ALL_HOSTS.filter((host) => statOf(host.home())?.isDirectory() || findProgram(host.name));
 }
 
 function checkStore(): Finding[] {

@@ -1,39 +1,60 @@
-import { parseRow, type Row } from "../model/json.ts";
-import { readText, remove, statOf, writeAtomic, writeOnce } from "../sys/files.ts";
-import { flagPath } from "./paths.ts";
+import { join } from "node:path";
+import { parseRow } from "../model/json.ts";
+import { reachableStat, readText, remove, writeAtomic, writeOnce } from "../sys/files.ts";
+import { flagsFolder, handoffFolder, receiptsPath, recordPaths } from "./paths.ts";
+import { logFault } from "./trace.ts";
 
-/** The small things that one hook of a session leaves for the next. Losing one loses no record. */
-export class Flags {
-  constructor(readonly key: string) {}
+/**
+ * One small value that a hook of a session leaves for the next. Losing one loses no record, so a store
+ * that cannot be used leaves a trace and costs no hook its answer.
+ */
+export class Flag<Value extends object> {
+  readonly #path: string;
 
-  /** A flag's value; undefined if it is not set, or not whole. */
-  get(name: string): Row | undefined {
-    const text = readText(flagPath(this.key, name));
-    return text === undefined ? undefined : parseRow(text);
+  constructor(readonly key: string, readonly name: string) {
+    this.#path = join(flagsFolder(key), name);
   }
 
-  /** Whether a flag is set. */
-  has(name: string): boolean {
-    return statOf(flagPath(this.key, name)) !== undefined;
+  /** How many milliseconds ago it was set; infinitely many if it is not. */
+  get age(): number {
+    return Date.now() - (this.#attempt(() => reachableStat(this.#path))?.mtimeMs ?? -Infinity);
   }
 
-  /** How many milliseconds ago a flag was set; infinitely many if it is not. */
-  age(name: string): number {
-    return Date.now() - (statOf(flagPath(this.key, name))?.mtimeMs ?? -Infinity);
+  /** Its value; undefined if it is not set, or not whole. */
+  get(): Value | undefined {
+    const text = this.#attempt(() => readText(this.#path));
+    return text === undefined ? undefined : parseRow(text) as Value | undefined;
   }
 
-  /** Sets a flag. */
-  set(name: string, value: object): void {
-    writeAtomic(flagPath(this.key, name), JSON.stringify(value));
+  /** Sets it. */
+  set(value: Value): void {
+    this.#attempt(() => writeAtomic(this.#path, JSON.stringify(value)));
   }
 
-  /** Sets a flag unless it is set. Of hooks that race, exactly one gets true, and none ever waits. */
-  setOnce(name: string, value: object): boolean {
-    return !this.has(name) && writeOnce(flagPath(this.key, name), JSON.stringify(value));
+  /** Sets it unless it is set. Of hooks that race, exactly one gets true; with no store, all get undefined. */
+  setOnce(value: Value): boolean | undefined {
+    return this.age === Infinity && this.#attempt(() => writeOnce(this.#path, JSON.stringify(value)));
   }
 
-  /** Unsets a flag. */
-  clear(name: string): void {
-    if (this.has(name)) remove(flagPath(this.key, name));
+  /** Unsets it. */
+  clear(): void {
+    if (this.age < Infinity) this.#attempt(() => remove(this.#path));
   }
+
+  #attempt<T>(action: () => T): T | undefined {
+    try {
+      return action();
+    } catch (error) {
+      logFault(error, { during: `the flag "${this.name}"`, session: this.key });
+    }
+  }
+}
+
+const HOUR_MS = 3_600_000;
+
+/** Notes that a session which has stored something is in use, so that the clean-up leaves it alone. */
+export function markInUse(key: string): void {
+  const stored = reachableStat(flagsFolder(key)) ?? reachableStat(receiptsPath(key)) ??
+    reachableStat(recordPaths(key, handoffFolder()).state);
+  if (stored && Date.now() - stored.mtimeMs > HOUR_MS) new Flag(key, "seen").set({});
 }

@@ -1,146 +1,114 @@
-import { closeSync, constants, openSync, writeSync } from "node:fs";
-import type { Handoff } from "../model/handoff.ts";
-import { asList, asNumber, asRow, asText, parseRow, type Row } from "../model/json.ts";
+import { Buffer } from "node:buffer";
+import { Failure } from "../model/failure.ts";
+import type { Handoff, Line } from "../model/handoff.ts";
+import { asRow, asText, parseRow, parseRows, type Row } from "../model/json.ts";
+import { emptyHandoff } from "../record/empty_handoff.ts";
 import { Ledger } from "../record/ledger.ts";
-import { emptyHandoff } from "../record/recorder.ts";
-import type { Memo } from "../record/work.ts";
-import { type ByteRange, bytesAt } from "../sys/chunks.ts";
-import { inFolder, readBytes, statOf, writeAtomic } from "../sys/files.ts";
-import { allFolders, handoffPath, ledgerPath } from "./paths.ts";
+import { bytesAt } from "../sys/chunks.ts";
+import { reachableStat, readText, remove, writeAt, writeAtomic } from "../sys/files.ts";
+import { NEWLINE } from "../sys/read_rows.ts";
+import { fromFormat1 } from "./format_1.ts";
+import { recordFolder, recordPaths } from "./paths.ts";
+import { type Cursor, freshCursor, type Progress } from "./progress.ts";
 
-/** Raised whenever the fold changes what it makes of a transcript, so that older caches are read again. */
-const FOLD_VERSION = 1;
+/** The layout of a stored handoff. A key that is new to the state needs no new format: it starts out empty. */
+const FORMAT = 2;
 
-// The requests, most of a long session's handoff, stand last and on a line of their own.
-const OPEN_REQUESTS = ',\n"requests":[';
-const CLOSE = "]}\n";
-
-/** Where the reading of a transcript stands. Offsets run through its whole chain of files. */
-export interface Cursor {
-  offset: number;
-  /** The earlier files of the chain, oldest first, each with the bytes of it that count. */
-  bases: { path: string; length: number }[];
-  /** The id of an earlier file that could not be found. */
-  missingBase?: string;
-  /** Ranges that a rewind took back. */
-  dead: ByteRange[];
-  /** Such ranges that are still folded in. */
-  rewound: ByteRange[];
-  /** For each compaction: from the oldest line that it kept, to its own line. */
-  windows: ByteRange[];
-  reader?: unknown;
-  memo?: Memo;
-  /** How many numbers of the ledger are on disk. */
-  ledger: number;
-  /** What the transcript looked like, to notice when it is replaced. */
-  seal?: { inode: number; size: number; modified: number; digest: number };
-  /** Whether the handoff has the user's words. */
-  quotes: boolean;
-}
-
-/** A handoff with all that is needed to take it further. */
-export interface Progress {
-  handoff: Handoff;
-  cursor: Cursor;
-  ledger: Ledger;
-  /** The requests that were on disk, as they stand there. They never change, so they are not encoded again. */
-  stored?: { count: number; bytes: Uint8Array };
-}
+/** A session's stored progress. It is `damaged` if its story or its ledger is not as its state says. */
+export type Stored = Progress & { damaged?: boolean };
 
 /** Whether each key has the type that it has in a blank. The full schema would cost a hook a millisecond. */
 function isShapedLike(value: Row, blank: object): boolean {
   return Object.entries(blank).every(([key, part]) =>
-    key in value &&
-    (part === null ||
-      (Array.isArray(part)
-        ? Array.isArray(value[key])
-        : typeof part === "object"
-        ? isShapedLike(asRow(value[key]), part)
-        : typeof value[key] === typeof part))
+    part === null ||
+    (Array.isArray(part)
+      ? Array.isArray(value[key])
+      : typeof part === "object"
+      ? isShapedLike(asRow(value[key]), part)
+      : typeof value[key] === typeof part)
   );
 }
 
-/** The reading of a transcript from its start. */
-export function freshCursor(known: Partial<Cursor> = {}): Cursor {
-  return { offset: 0, bases: [], dead: [], rewound: [], windows: [], ledger: 0, quotes: true, ...known };
+function rangeOf(path: string, { start = 0, end }: { start?: number; end: number }): Buffer {
+  return end > 0 && reachableStat(path)?.isFile() ? bytesAt(path, { start, end }) : Buffer.alloc(0);
 }
 
-/**
- * A session's cached progress. Anything unreadable counts as absent: the transcript has it all. With
- * `lean`, the stored requests are left as holes in the list, for a caller that will not look at them.
- */
-export function loadProgress(
-  key: string,
-  { folder, lean }: { folder?: string; lean?: boolean } = {},
-): Progress | undefined {
-  const file = readBytes(handoffPath(key, folder));
-  const split = file?.indexOf(OPEN_REQUESTS) ?? -1;
-  if (!file || split === -1 || file.toString("utf8", file.length - CLOSE.length) !== CLOSE) return undefined;
-  const bytes = file.subarray(split + OPEN_REQUESTS.length, -CLOSE.length);
-  const { cursor: saved, fold, request_count, ...rest } =
-    parseRow(lean ? `${file.toString("utf8", 0, split)}}` : file.toString("utf8")) ?? {};
-  const count = asNumber(request_count);
-  const handoff: Row = lean ? { ...rest, requests: new Array(count) } : rest;
-  const blank = emptyHandoff({ host: "claude", session_id: "", transcript_path: "" });
-  if (fold !== FOLD_VERSION || !isShapedLike(handoff, blank) || !isShapedLike(asRow(saved), freshCursor())) {
-    return;
+/** A session's stored progress, with its story and its ledger left on disk until they are asked for. */
+export function loadProgress(key: string): Stored | undefined {
+  const paths = recordPaths(key, recordFolder(key));
+  const file = parseRow(readText(paths.state) ?? "{}") ?? {};
+  const { format, cursor: savedCursor, ...state } = "fold" in file ? fromFormat1(file) : file;
+  if (Number(format) > FORMAT) {
+    throw new Failure(`${paths.state} was written by a later release (upgrade prep-compact)`);
   }
-  if (asList(handoff.requests).length !== count) return;
-  const cursor = saved as Cursor;
-  const load = (): Float64Array => {
-    const bytes = cursor.ledger ? bytesAt(ledgerPath(key), { start: 0, end: cursor.ledger * 8 }) : [];
-    return new Float64Array(new Uint8Array(bytes).buffer);
+  const blank = emptyHandoff({ host: "", session_id: "", transcript_path: "" });
+  const filled = { ...blank, ...state };
+  if (!state.host || !isShapedLike(filled, blank) || !isShapedLike(asRow(savedCursor), freshCursor())) return;
+
+  const [handoff, cursor] = [filled as Handoff, savedCursor as Cursor];
+  const { ledger: numbers, bytes, lines } = cursor.saved;
+  const storyEnds = bytes === 0 || rangeOf(paths.story, { start: bytes - 1, end: bytes })[0] === NEWLINE;
+  const stored: Stored = {
+    handoff,
+    cursor,
+    damaged: !storyEnds || (reachableStat(paths.ledger)?.size ?? 0) < numbers * 8,
+    ledger: new Ledger(() => {
+      const copy = new Uint8Array(rangeOf(paths.ledger, { end: numbers * 8 }));
+      return new Float64Array(copy.buffer, 0, copy.length >> 4 << 1);
+    }),
+    loadStory() {
+      const story = parseRows(rangeOf(paths.story, { end: bytes }).toString("utf8")).filter(isLine);
+      stored.loadStory = undefined;
+      stored.damaged ||= story.length !== lines;
+      handoff.story = [...story, ...handoff.story];
+    },
   };
-  return { handoff: handoff as Handoff, cursor, ledger: new Ledger(load), stored: { count, bytes } };
+  return stored;
 }
 
-/** Whether the ledger that a cursor counts on is still there. */
-export function hasLedger(key: string, cursor: Cursor): boolean {
-  return (statOf(ledgerPath(key))?.size ?? 0) >= cursor.ledger * 8;
+function isLine(row: Row): row is Row & Line {
+  return typeof row.who === "string" && typeof row.text === "string" && typeof row.id === "string";
 }
 
-/** Where a stored handoff says that its session is, in whichever folder it lies. */
-export function storedSession(key: string): { host: string; path: string; folder: string } | undefined {
-  for (const folder of allFolders()) {
-    const path = handoffPath(key, folder);
-    if (!statOf(path)?.isFile()) continue;
-    // These keys come first, and the rest can be megabytes.
-    const opening = bytesAt(path, { start: 0, end: 8192 }).toString("utf8");
-    const head = parseRow(`${opening.slice(0, opening.indexOf(',"cwd":'))}}`);
-    if (head) return { host: asText(head.host), path: asText(head.transcript_path), folder };
-  }
+/** Where a stored handoff says that its session is. */
+export function storedSession(key: string): { host: string; path: string } | undefined {
+  const { state } = recordPaths(key, recordFolder(key));
+  // These keys come first, and the rest can be megabytes.
+  const opening = rangeOf(state, { end: 8192 }).toString("utf8");
+  const head = parseRow(`${opening.slice(0, opening.indexOf(',"cwd":'))}}`);
+  return head && { host: asText(head.host), path: asText(head.transcript_path) };
+}
+
+/** Has the next save write the whole story and ledger anew, as after lines were taken out of them. */
+export function detach(progress: Progress): void {
+  progress.loadStory?.();
+  progress.ledger = progress.ledger.before(Infinity);
+  progress.cursor.saved = freshCursor().saved;
+}
+
+/** Adds to a file that only grows. Returns its new size. */
+function extend(path: string, { offset, bytes }: { offset: number; bytes: Uint8Array }): number {
+  if (offset > 0 && bytes.length > 0) writeAt(path, { offset, bytes });
+  else if (bytes.length > 0) writeAtomic(path, bytes);
+  else if (offset === 0 && reachableStat(path)) remove(path);
+  return offset + bytes.length;
 }
 
 /**
- * Stores progress. The ledger's content follows from the transcript alone, so hooks that race write
- * the same bytes to the same place, and the handoff, renamed last, says how much of it counts.
+ * Stores progress. The story and the ledger follow from the transcript alone, so hooks that race write
+ * the same bytes to the same place, and the state, renamed last, says how much of them counts.
  */
-export function saveProgress(key: string, { handoff, cursor, ledger, stored }: Progress): void {
-  if (ledger.added.length > 0) {
-    const path = ledgerPath(key);
-    const file = inFolder(path, () => openSync(path, constants.O_WRONLY | constants.O_CREAT, 0o600));
-    try {
-      const bytes = new Uint8Array(Float64Array.from(ledger.added).buffer);
-      for (let done = 0; done < bytes.length;) {
-        done += writeSync(file, bytes, done, bytes.length - done, cursor.ledger * 8 + done);
-      }
-    } finally {
-      closeSync(file);
-    }
-  }
-  const saved = { ...cursor, ledger: cursor.ledger + ledger.added.length };
-  const { requests, ...rest } = handoff;
-  const opening = JSON.stringify({
-    ...rest,
-    fold: FOLD_VERSION,
-    cursor: saved,
-    request_count: requests.length,
-  });
-  const added = JSON.stringify(requests.slice(stored?.count ?? 0)).slice(1, -1);
-  const comma = added && stored?.count ? "," : "";
-  writeAtomic(handoffPath(key), [
-    opening.slice(0, -1) + OPEN_REQUESTS,
-    stored?.bytes ?? "",
-    comma + added + CLOSE,
-  ]);
+export function saveProgress(key: string, { handoff, cursor, ledger, loadStory }: Progress): void {
+  const paths = recordPaths(key, recordFolder(key));
+  const { story, ...state } = handoff;
+  const before = cursor.saved;
+  const lines = loadStory ? story : story.slice(before.lines);
+  const text = lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+  const numbers = new Uint8Array(Float64Array.from(ledger.added).buffer);
+  const saved = {
+    ledger: extend(paths.ledger, { offset: before.ledger * 8, bytes: numbers }) / 8,
+    bytes: extend(paths.story, { offset: before.bytes, bytes: Buffer.from(text) }),
+    lines: before.lines + lines.length,
+  };
+  writeAtomic(paths.state, JSON.stringify({ format: FORMAT, ...state, cursor: { ...cursor, saved } }));
 }

@@ -1,11 +1,9 @@
 import { basename, join } from "node:path";
-import { HOSTS } from "../hosts/hosts.ts";
-import { listFolder, statOf } from "../sys/files.ts";
+import { ALL_HOSTS } from "../hosts/hosts.ts";
+import { listFolder, reachableStat } from "../sys/files.ts";
 import { folderFrom, inHome } from "../sys/folders.ts";
 
 const NAME = "prep-compact";
-const ENTRY =
-  /^(?:handoff-([\w-]+)\.json(?:\.\d+\.tmp)?|ledger-([\w-]+)\.bin|receipts-([\w-]+)\.jsonl|flags-([\w-]+))$/;
 
 /** The folder that every route shares: flags, receipts and the error log, and by default the handoffs. */
 export function stateFolder(): string {
@@ -17,20 +15,20 @@ export function stateFolder(): string {
 export function pluginFolder(): string | undefined {
   const folder = folderFrom("CLAUDE_PLUGIN_DATA");
   const root = folderFrom("CLAUDE_PLUGIN_ROOT");
-  return folder && (basename(folder).includes(NAME) || root && statOf(join(root, "bin", NAME)))
+  return folder && (basename(folder).includes(NAME) || root && reachableStat(join(root, "bin", NAME)))
     ? folder
     : undefined;
 }
 
 /** Where this process keeps handoffs. If `install` has wired the plugin's host too, both routes share one record. */
-function handoffFolder(): string {
+export function handoffFolder(): string {
   const plugin = folderFrom("PREP_COMPACT_DATA") ? undefined : pluginFolder();
-  return plugin && !statOf(join(plugin, "../../../skills", NAME, "SKILL.md")) ? plugin : stateFolder();
+  return plugin && !reachableStat(join(plugin, "../../../skills", NAME, "SKILL.md")) ? plugin : stateFolder();
 }
 
 /** Every folder that may hold something of ours. A shell does not see the plugin's variable. */
 export function allFolders(): string[] {
-  const plugins = Object.values(HOSTS).map((host) => join(host.home(), "plugins/data"))
+  const plugins = ALL_HOSTS.map((host) => join(host.home(), "plugins/data"))
     .flatMap((data) =>
       listFolder(data).filter(({ name }) => name.startsWith(NAME)).map(({ name }) => join(data, name))
     );
@@ -54,14 +52,20 @@ export async function fileKey(sessionId: string): Promise<string> {
   return createHash("sha1").update(sessionId).digest("hex");
 }
 
-/** A session's handoff. */
-export function handoffPath(key: string, folder = handoffFolder()): string {
-  return join(folder, `handoff-${key}.json`);
+/** The three files of a session's handoff. */
+export function recordPaths(key: string, folder: string): { state: string; story: string; ledger: string } {
+  return {
+    state: join(folder, `handoff-${key}.json`),
+    story: join(folder, `story-${key}.jsonl`),
+    ledger: join(folder, `ledger-${key}.bin`),
+  };
 }
 
-/** A session's ledger. */
-export function ledgerPath(key: string): string {
-  return join(handoffFolder(), `ledger-${key}.bin`);
+/** The folder that holds a session's handoff, or that will. A session keeps the one that it began in. */
+export function recordFolder(key: string): string {
+  const holds = (folder: string): boolean => reachableStat(recordPaths(key, folder).state) !== undefined;
+  const own = handoffFolder();
+  return holds(own) ? own : allFolders().find(holds) ?? own;
 }
 
 /** A session's log of receipts. */
@@ -69,12 +73,7 @@ export function receiptsPath(key: string): string {
   return join(stateFolder(), `receipts-${key}.jsonl`);
 }
 
-/** One of a session's flags. */
-export function flagPath(key: string, name: string): string {
-  return join(stateFolder(), `flags-${key}`, name);
-}
-
-/** The session that an entry of our folders belongs to, a killed writer's temporary file included. */
-export function keyOfEntry(name: string): string | undefined {
-  return ENTRY.exec(name)?.slice(1).find(Boolean);
+/** The folder of a session's flags. */
+export function flagsFolder(key: string): string {
+  return join(stateFolder(), `flags-${key}`);
 }

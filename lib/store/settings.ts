@@ -3,7 +3,7 @@ import process from "node:process";
 import { messageOf } from "../model/failure.ts";
 import { asRow, parseRow } from "../model/json.ts";
 import type { Config, Settings } from "../model/settings.ts";
-import { readText, remove, statOf, writeAtomic } from "../sys/files.ts";
+import { dangles, readText, remove, statOf, writeAtomic } from "../sys/files.ts";
 import { hash } from "../text/hash.ts";
 import { configPath, stateFolder } from "./paths.ts";
 
@@ -29,11 +29,13 @@ async function fromFile(remember: boolean): Promise<{ config: Config; problem?: 
   let problem: string | undefined;
   try {
     text = readText(configPath());
+    if (text === undefined && statOf(configPath())) problem = "it is not a file";
+    else if (text === undefined && dangles(configPath())) problem = "it is behind a link that leads nowhere";
   } catch (error) {
     problem = messageOf(error);
   }
   if (text === undefined && !problem) {
-    if (remember && statOf(goodPath)) tolerate(() => remove(goodPath));
+    if (remember) tolerate(() => statOf(goodPath) && remove(goodPath));
     return { config: {} };
   }
 

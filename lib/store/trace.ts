@@ -1,9 +1,8 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../model/failure.ts";
-import type { HostName } from "../model/handoff.ts";
-import { asText, parseRows } from "../model/json.ts";
-import { inFolder, listFolder, readText, statOf, writeAtomic } from "../sys/files.ts";
+import { parseRow, parseRows, type Row } from "../model/json.ts";
+import { inFolder, listFolder, readText, remove, statOf, writeAtomic } from "../sys/files.ts";
 import { scrubWithin } from "../text/redact.ts";
 import { stateFolder } from "./paths.ts";
 
@@ -36,36 +35,42 @@ export function logFault(
       message,
     };
     const path = faultsPath();
-    if ((statOf(path)?.size ?? 0) > LARGEST_LOG) writeFaults(readFaults().slice(-20));
+    if ((statOf(path)?.size ?? 0) > LARGEST_LOG) dropFaults((_, index, all) => index < all.length - 20);
     inFolder(path, () => appendFileSync(path, `${JSON.stringify(fault)}\n`, { mode: 0o600 }));
   } catch {
     // `doctor` checks that the folder can be written.
   }
 }
 
-/** The logged faults, oldest first. */
-export function readFaults(): Fault[] {
-  return parseRows(readText(faultsPath()) ?? "").map((row) => ({
-    time: asText(row.time),
-    during: asText(row.during),
-    session: asText(row.session),
-    message: asText(row.message),
-  }));
+function isFault(row: Row | undefined): row is Row & Fault {
+  return ["time", "during", "session", "message"].every((key) => typeof row?.[key] === "string");
 }
 
-/** Replaces the log of faults. */
-export function writeFaults(faults: readonly Fault[]): void {
-  writeAtomic(faultsPath(), faults.map((fault) => `${JSON.stringify(fault)}\n`).join(""));
+/** The logged faults, oldest first. */
+export function readFaults(): Fault[] {
+  return parseRows(readText(faultsPath()) ?? "").filter(isFault);
+}
+
+/** Takes some faults out of the log. In a shared folder the file may have lines that are not ours, which stay. */
+export function dropFaults(drops: (fault: Fault, index: number, all: unknown[]) => boolean): void {
+  const lines = readText(faultsPath())?.split(/(?<=\n)/) ?? [];
+  const kept = lines.filter((line, index) => {
+    const row = parseRow(line);
+    return !isFault(row) || !drops(row, index, lines);
+  });
+  if (kept.length === lines.length) return;
+  if (kept.length > 0) writeAtomic(faultsPath(), kept.join(""));
+  else remove(faultsPath());
 }
 
 /** Notes that a hook ran, in the modification time of an empty file. */
-export function markRun(host: HostName, event: string): void {
+export function markRun(host: string, event: string): void {
   const path = join(stateFolder(), "ran", `${host}-${event}`);
   inFolder(path, () => writeFileSync(path, "", { mode: 0o600 }));
 }
 
 /** When each of a host's hooks last ran, in milliseconds, by event. */
-export function lastRuns(host: HostName): Map<string, number> {
+export function lastRuns(host: string): Map<string, number> {
   const folder = join(stateFolder(), "ran");
   const own = listFolder(folder).filter(({ name }) => name.startsWith(`${host}-`));
   return new Map(

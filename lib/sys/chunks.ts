@@ -2,8 +2,8 @@ import { Buffer } from "node:buffer";
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
 import { Failure, messageOf } from "../model/failure.ts";
 
-/** A range of a file's bytes; of a `.zst` file, of the bytes inside it. */
-export interface ByteRange {
+/** A range of positions, without its end. In a `.zst` file they count the bytes inside it. */
+export interface Span {
   start: number;
   end: number;
 }
@@ -18,12 +18,12 @@ export function isCompressed(path: string): boolean {
 }
 
 /** Streams a range of a file. A chunk is valid only until the next one is asked for. */
-export function chunksOf(path: string, range: ByteRange): Iterable<Buffer> | AsyncIterable<Buffer> {
+export function chunksOf(path: string, range: Span): Iterable<Buffer> | AsyncIterable<Buffer> {
   return isCompressed(path) ? inflatedChunks(path, range) : plainChunks(path, range);
 }
 
 /** Reads a short range of a file as it is on disk. */
-export function bytesAt(path: string, { start, end }: ByteRange): Buffer {
+export function bytesAt(path: string, { start, end }: Span): Buffer {
   const file = openSync(path, "r");
   try {
     const bytes = Buffer.allocUnsafe(end - start);
@@ -33,7 +33,7 @@ export function bytesAt(path: string, { start, end }: ByteRange): Buffer {
   }
 }
 
-function* plainChunks(path: string, range: ByteRange): Generator<Buffer> {
+function* plainChunks(path: string, range: Span): Generator<Buffer> {
   const file = openSync(path, "r");
   try {
     const end = Math.min(range.end, fstatSync(file).size);
@@ -50,7 +50,7 @@ function* plainChunks(path: string, range: ByteRange): Generator<Buffer> {
   }
 }
 
-async function* inflatedChunks(path: string, { start, end }: ByteRange): AsyncGenerator<Buffer> {
+async function* inflatedChunks(path: string, { start, end }: Span): AsyncGenerator<Buffer> {
   const zlib = await import("node:zlib");
   const source = createReadStream(path);
   const inflated = source.pipe(zlib.createZstdDecompress({ chunkSize: LARGEST_CHUNK }));

@@ -4,6 +4,7 @@ import {
   closeSync,
   type Dirent,
   linkSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -13,18 +14,20 @@ import {
   type Stats,
   statSync,
   writeFileSync,
+  writeSync,
 } from "node:fs";
 import { dirname } from "node:path";
 import process from "node:process";
 import { codeOf } from "../model/failure.ts";
 
 const ABSENT = ["ENOENT", "ENOTDIR", "ENAMETOOLONG"];
+const UNREACHABLE = [...ABSENT, "ELOOP", "EACCES", "EPERM"];
 
-function unlessAbsent<T>(read: () => T): T | undefined {
+function unlessAbsent<T>(read: () => T, codes = ABSENT): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (ABSENT.includes(codeOf(error) ?? "")) return undefined;
+    if (codes.includes(codeOf(error) ?? "")) return undefined;
     throw error;
   }
 }
@@ -32,6 +35,17 @@ function unlessAbsent<T>(read: () => T): T | undefined {
 /** A path's metadata, or undefined if nothing is there. */
 export function statOf(path: string): Stats | undefined {
   return unlessAbsent(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+/** Like `statOf`, among many files: one behind a looping link or a closed folder must not hide the others. */
+export function reachableStat(path: string): Stats | undefined {
+  return unlessAbsent(() => statOf(path), UNREACHABLE);
+}
+
+/** Whether a path leads through a link to nowhere. */
+export function dangles(path: string): boolean {
+  const own = unlessAbsent(() => lstatSync(path, { throwIfNoEntry: false }));
+  return own ? own.isSymbolicLink() && !statOf(path) : dirname(path) !== path && dangles(dirname(path));
 }
 
 /** A regular file's content, or undefined. A pipe in its place would block a hook, so it counts as absent. */
@@ -44,9 +58,9 @@ export function readText(path: string): string | undefined {
   return readBytes(path)?.toString("utf8");
 }
 
-/** A folder's entries; none if it is absent. */
+/** A folder's entries; none if it is absent or out of reach. */
 export function listFolder(folder: string): Dirent[] {
-  return unlessAbsent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return unlessAbsent(() => readdirSync(folder, { withFileTypes: true }), UNREACHABLE) ?? [];
 }
 
 /** Runs a write, and if the file's folder is missing, makes it for the owner alone and writes again. */
@@ -60,18 +74,25 @@ export function inFolder<T>(path: string, write: () => T): T {
   }
 }
 
-type Content = string | (string | Uint8Array)[];
+/** Writes into a file at an offset, up to which the file must exist already. */
+export function writeAt(path: string, { offset, bytes }: { offset: number; bytes: Uint8Array }): void {
+  const file = openSync(path, "r+");
+  try {
+    for (let done = 0; done < bytes.length;) {
+      done += writeSync(file, bytes, done, bytes.length - done, offset + done);
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+type Content = string | Uint8Array;
 
 /** Writes a file beside a path, and has `publish` give it that path's name. */
 function viaTemporary(path: string, data: Content, publish: (temporary: string) => void): void {
   const temporary = `${path}.${process.pid}.tmp`;
   try {
-    const file = inFolder(path, () => openSync(temporary, "w", 0o600));
-    try {
-      for (const piece of [data].flat()) writeFileSync(file, piece);
-    } finally {
-      closeSync(file);
-    }
+    inFolder(path, () => writeFileSync(temporary, data, { mode: 0o600 }));
     publish(temporary);
   } catch (error) {
     remove(temporary);

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { type ByteRange, bytesAt } from "./chunks.ts";
+import { bytesAt, type Span } from "./chunks.ts";
 import { LONGEST_LINE, NEWLINE } from "./read_rows.ts";
 
 // What is sought is most often in the last few lines.
@@ -7,7 +7,7 @@ const FIRST_STEP = 32 * 1024;
 const STEP = 256 * 1024;
 
 /** The lines in a range of a plain file, newest first, read 256 KB at a time as they are asked for. */
-export function* linesBackward(path: string, { start, end }: ByteRange): Generator<Buffer> {
+export function* linesBackward(path: string, { start, end }: Span): Generator<Buffer> {
   let later: Buffer[] = [];
   let laterLength = 0;
   for (let position = end, step = FIRST_STEP; position > start; position -= step, step = STEP) {

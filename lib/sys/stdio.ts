@@ -5,7 +5,15 @@ import { parseRow, type Row } from "../model/json.ts";
 import { LONGEST_LINE } from "./read_rows.ts";
 
 const PATIENCE_MS = 800;
+const SILENT = "stayed silent";
 const CLOSING_BRACE = 125;
+
+/** Not one byte came on standard input, before it was `closed` or the wait ended. */
+export class NoPayload extends Failure {
+  constructor(readonly closed: boolean) {
+    super(`standard input ${closed ? "is empty" : "stayed silent"} (expected one JSON object)`);
+  }
+}
 
 /**
  * The JSON object on standard input. It resolves as soon as the object is whole, so a caller that
@@ -17,10 +25,14 @@ export function readPayload(): Promise<Row> {
     let total = 0;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const fail = (why: string): void =>
-      reject(new Failure(`standard input ${why} (expected one JSON object)`));
+      reject(
+        total === 0
+          ? new NoPayload(why !== SILENT)
+          : new Failure(`standard input ${why} (expected one JSON object)`),
+      );
     const wait = (): void => {
       clearTimeout(timer);
-      timer = setTimeout(fail, PATIENCE_MS, "stayed silent");
+      timer = setTimeout(fail, PATIENCE_MS, SILENT);
     };
     const next = (): void => {
       const buffer = Buffer.allocUnsafe(64 * 1024);
@@ -36,7 +48,7 @@ export function readPayload(): Promise<Row> {
           clearTimeout(timer);
           return resolve(payload);
         }
-        if (length === 0) return fail(total === 0 ? "is empty" : "is not JSON");
+        if (length === 0) return fail("is not JSON");
         if (total > LONGEST_LINE) return fail("is over 128 MiB");
         wait();
         next();

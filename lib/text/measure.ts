@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 
-/** How Codex counts, and near enough for Claude Code. */
+/** How one host counts, and near enough for the others. */
 export const BYTES_PER_TOKEN = 4;
 
 /** About what a screenshot costs. */

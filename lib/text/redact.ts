@@ -76,3 +76,6 @@ export function scrubWithin(text: string, length: number): string {
 export function scrubDeep<T>(data: T): T {
   return JSON.parse(JSON.stringify(data, (_, value) => typeof value === "string" ? scrub(value) : value));
 }
+
+/** Like `scrub`, for a pin. */
+export const scrubPin = scrub;

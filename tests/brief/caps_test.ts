@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { composeBrief } from "../../lib/brief/brief.ts";
-import { HOSTS } from "../../lib/hosts/hosts.ts";
+import { hostNamed } from "../../lib/hosts/hosts.ts";
 import { claude } from "../../tools/sessions/claude.ts";
 import { fuzz } from "../fuzz/fuzz.ts";
 import { readSession } from "../fuzz/in_process.ts";
@@ -16,7 +16,7 @@ fuzz(
       steps: random.between(0, 80),
       longest: random.pick([500, 30_000]),
     });
-    const { delivery } = HOSTS[session.host];
+    const { delivery } = hostNamed(session.host).hooks;
     const characters = random.pick([1000, 30_000, random.between(1000, 30_000)]);
     const bytes = random.pick([73_400, random.between(2000, 73_400)]);
     const { parts } = composeBrief(readSession(session).handoff, {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseRows } from "../../lib/model/json.ts";
 import { claude } from "../../tools/sessions/claude.ts";
 import { codex } from "../../tools/sessions/codex.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -95,7 +96,12 @@ export function live(box, session) {
       self.save();
       return box.json(["handoff", ...self.select]);
     },
-    stored: () => JSON.parse(readFileSync(self.record, "utf8")),
+    /** The stored state, with the requests of the stored story. */
+    stored() {
+      const state = JSON.parse(readFileSync(self.record, "utf8"));
+      const story = parseRows(box.stored()[`story-${id}.jsonl`] ?? "").slice(0, state.cursor.saved.lines);
+      return { ...state, requests: story.filter(({ who }) => who === "user") };
+    },
     /** Checks that the handoff by way of the store is the one that a first reading gives. */
     assertNothingLost() {
       assert.deepEqual(self.handoff(), box.json(["handoff", "--transcript", self.path]));

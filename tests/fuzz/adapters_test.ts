@@ -2,10 +2,11 @@ import assert from "node:assert/strict";
 import { composeBrief } from "../../lib/brief/brief.ts";
 import { composeDraft } from "../../lib/brief/draft.ts";
 import { proposeExtractive } from "../../lib/gate/extractive/propose.ts";
-import { HOSTS } from "../../lib/hosts/hosts.ts";
+import { ALL_HOSTS } from "../../lib/hosts/hosts.ts";
 import { CandidateSchema, GateRequestSchema } from "../../lib/model/gate.ts";
 import { HandoffSchema } from "../../lib/model/handoff.ts";
 import { isRow, parseRows } from "../../lib/model/json.ts";
+import { printed } from "../../lib/record/printed.ts";
 import { codex } from "../../tools/sessions/codex.ts";
 import { CORPUS, SAMPLES } from "../corpus/transcripts.ts";
 import { fuzz } from "./fuzz.ts";
@@ -25,25 +26,24 @@ function rowsOf(host, random) {
   return rows.slice(start, start + 30);
 }
 
-for (const [name, host] of Object.entries(HOSTS)) {
+for (const host of ALL_HOSTS) {
+  const { name } = host;
   fuzz(
     `damaged rows of ${host.title} give a valid handoff, request, brief and draft`,
     { cases: 100 },
     (random) => {
       const rows = mutateJson(rowsOf(name, random), random, random.between(1, 120)).filter(isRow);
-      for (const row of rows) {
-        host.readHead({}, row, "/s.jsonl");
-        for (const { text } of host.entriesOf(row)) assert.equal(typeof text, "string");
-      }
+      for (const row of rows) host.format.headOf(row, "/s.jsonl");
       const reading = readInProcess(name, rows, { pause: random.between(0, rows.length) });
-      assertSatisfies(HandoffSchema, reading.handoff);
+      for (const { text } of reading.entries) assert.equal(typeof text, "string");
+      assertSatisfies(HandoffSchema, printed(reading.handoff));
       const request = requestFor(reading);
       assertSatisfies(GateRequestSchema, request);
-      assertSatisfies(CandidateSchema, proposeExtractive(request));
+      assertSatisfies(CandidateSchema, proposeExtractive(request, reading));
 
       const characters = random.pick([1000, 4000, 30_000]);
       const { parts } = composeBrief(reading.handoff, {
-        ...host.delivery,
+        ...host.hooks.delivery,
         characters,
         bytes: 1e5,
         recall: "recall",

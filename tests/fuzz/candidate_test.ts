@@ -11,8 +11,9 @@ import { mutateBytes, mutateJson } from "./mutate.ts";
 import { randomSession } from "./random_session.ts";
 
 const exchanges = Array.from({ length: 12 }, (_, n) => {
-  const request = requestFor(readSession(randomSession(seeded(`${n}`), { steps: 25, longest: 300 })));
-  return { request, candidate: proposeExtractive(request) };
+  const reading = readSession(randomSession(seeded(`${n}`), { steps: 25, longest: 300 }));
+  const request = requestFor(reading);
+  return { request, candidate: proposeExtractive(request, reading) };
 });
 
 fuzz("a damaged candidate gets a verdict and a valid receipt", { cases: 1500 }, (random) => {

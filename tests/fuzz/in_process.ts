@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import * as v from "valibot";
 import { toItems } from "../../lib/gate/items.ts";
 import { buildRequest } from "../../lib/gate/request.ts";
-import { HOSTS } from "../../lib/hosts/hosts.ts";
+import { hostNamed } from "../../lib/hosts/hosts.ts";
 import { parseRows } from "../../lib/model/json.ts";
 import { Ledger } from "../../lib/record/ledger.ts";
-import { emptyHandoff, Recorder } from "../../lib/record/recorder.ts";
-import { entriesIn } from "../../lib/session/history.ts";
+import { emptyHandoff } from "../../lib/record/empty_handoff.ts";
+import { entriesIn, LiveHistory } from "../../lib/record/live_history.ts";
+import { Recorder } from "../../lib/record/recorder.ts";
 
 const OCCASION = { trigger: "manual", instructions: "", path: "local", mayReplace: true };
 
@@ -20,20 +21,29 @@ export function assertSatisfies(schema, value) {
 /** The handoff and the live items of some rows, with no disk. Before row `pause`, all state goes through JSON. */
 export function readInProcess(host, rows, { pause } = {}) {
   let recorder = new Recorder(emptyHandoff({ host, session_id: "s", transcript_path: "/s.jsonl" }));
-  const setup = { emit: (event) => recorder.apply(event), ledger: new Ledger() };
-  let reader = HOSTS[host].reader(setup);
-  const history = HOSTS[host].history();
-  for (const [index, row] of rows.entries()) {
-    if (index === pause) {
+  const history = new LiveHistory();
+  const place = {};
+  const { format } = hostNamed(host);
+  const setup = { emit: (entry) => recorder.apply(entry, place.at), ledger: new Ledger() };
+  let reader = format.reader(setup);
+  const watcher = format.reader({
+    emit: (entry) => history.add(entry, place),
+    ledger: new Ledger(),
+    whole: true,
+  });
+  for (const [at, row] of rows.entries()) {
+    if (at === pause) {
       recorder.settle();
       recorder = new Recorder(stored(recorder.handoff), stored(recorder.memo));
-      reader = HOSTS[host].reader({ ...setup, saved: stored(reader.save({ quotes: true })) });
+      reader = format.reader({ ...setup, saved: stored(reader.save({ quotes: true })) });
     }
-    reader.read(row, index);
-    history.add(row);
+    Object.assign(place, { row, at });
+    reader.read(row, at);
+    watcher.read(row, at);
   }
   recorder.settle();
-  return { handoff: recorder.handoff, items: toItems(entriesIn(history)) };
+  const entries = entriesIn(history);
+  return { handoff: recorder.handoff, entries, items: toItems(entries) };
 }
 
 /** The handoff and the live items of a built session. */

@@ -119,7 +119,10 @@ Deno.test("an accepted replacement keeps pairs, order and budget, and no text re
 Deno.test("the built-in provider is accepted on any history", async () => {
   const property = fc.property(history, fc.integer({ min: 4000, max: 30_000 }), (items, budget) => {
     const request = { ...requestFor({ handoff, items }), output_budget: budget };
-    const { reason, detail, replacement } = validate(JSON.stringify(proposeExtractive(request)), request);
+    const { reason, detail, replacement } = validate(
+      JSON.stringify(proposeExtractive(request, { handoff, entries: [] })),
+      request,
+    );
     assert.equal(reason, "ok", detail);
     if (replacement) assertSound(items, replacement.items, budget);
   });

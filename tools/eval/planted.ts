@@ -1,11 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { finderIn } from "../../lib/brief/presence.ts";
-import type { Entry } from "../../lib/model/item.ts";
+import type { Said } from "../../lib/model/entry.ts";
+import { entriesIn } from "../../lib/record/live_history.ts";
 import type { Settings } from "../../lib/model/settings.ts";
 import { briefAt } from "../../lib/session/brief_for.ts";
 import { compactionsOf } from "../../lib/session/compactions.ts";
-import { entriesIn, historyAt } from "../../lib/session/history.ts";
+import { historyAt } from "../../lib/session/history.ts";
 import { sessionAt } from "../../lib/session/locate.ts";
 import { BYTES_PER_TOKEN } from "../../lib/text/measure.ts";
 import { claude } from "../sessions/claude.ts";
@@ -79,9 +80,9 @@ async function survivors(
   writeFileSync(path, transcript.text());
   const session = await sessionAt(path);
   let [brief, index, hostKept] = ["", 0, 0];
-  let own: Entry[] = [];
-  for await (const { before: handoff, after, cursor, point } of compactionsOf(session, settings)) {
-    const recorded = entriesIn(await historyAt(session, cursor, { before: index++ })).slice(hostKept);
+  let own: Said[] = [];
+  for await (const { before: handoff, after, progress, point } of compactionsOf(session, settings)) {
+    const recorded = entriesIn(await historyAt(session, progress, { before: index++ })).slice(hostKept);
     own = compactExtractively([...own, ...recorded], {
       handoff,
       point,

@@ -1,13 +1,14 @@
 import { basename } from "node:path";
 import { factsOf, holderOf } from "../../lib/brief/audit.ts";
 import { isBrief } from "../../lib/model/markup.ts";
-import type { Entry } from "../../lib/model/item.ts";
+import type { Said } from "../../lib/model/entry.ts";
+import { entriesIn } from "../../lib/record/live_history.ts";
 import type { Settings } from "../../lib/model/settings.ts";
-import { catchUp } from "../../lib/session/catch_up.ts";
+import { readSession } from "../../lib/session/read_session.ts";
 import { compactionsOf } from "../../lib/session/compactions.ts";
-import { entriesIn, historyAt } from "../../lib/session/history.ts";
+import { historyAt } from "../../lib/session/history.ts";
 import type { Session } from "../../lib/session/locate.ts";
-import { readAfresh } from "../../lib/session/replay.ts";
+import { foldChain } from "../../lib/session/fold_chain.ts";
 import { tokensOf } from "../../lib/text/measure.ts";
 import { compactExtractively, textOf } from "./extractive.ts";
 import { staleClaims } from "./stale.ts";
@@ -21,14 +22,14 @@ const STALE = "stale claims: finished, yet listed as open";
 /** For each compaction, the files changed in the 20 tool calls after it. */
 async function nextEdits(session: Session): Promise<Set<string>[]> {
   const windows: { calls: number; paths: Set<string> }[] = [];
-  await readAfresh(session, {
-    watch(event, handoff) {
+  await foldChain(session, {
+    watch(entry, handoff) {
       windows.length = handoff.compactions.length;
-      if (event.kind === "compaction") windows.push({ calls: 0, paths: new Set() });
+      if (entry.kind === "compaction") windows.push({ calls: 0, paths: new Set() });
       for (const window of windows) {
-        if (event.kind === "call") window.calls++;
-        if (event.kind === "file" && event.action !== "read" && window.calls <= NEXT_CALLS) {
-          window.paths.add(event.path);
+        if (entry.kind === "tool_call") window.calls++;
+        if (entry.kind === "file" && entry.action !== "read" && window.calls <= NEXT_CALLS) {
+          window.paths.add(entry.path);
         }
       }
     },
@@ -49,10 +50,10 @@ export async function retention(sessions: readonly Session[], settings: Settings
     const edits = await nextEdits(session);
     let index = 0;
     // After the first compaction `extractive` goes on from its own output, as it would in use.
-    let own: Entry[] = [];
+    let own: Said[] = [];
     let hostKept = 0;
-    for await (const { before, after, brief, cursor, point } of compactionsOf(session, settings)) {
-      const recorded = entriesIn(await historyAt(session, cursor, { before: index }));
+    for await (const { before, after, brief, progress, point } of compactionsOf(session, settings)) {
+      const recorded = entriesIn(await historyAt(session, progress, { before: index }));
       const history = [...own, ...recorded.slice(hostKept)];
       own = history.length > 0 ? compactExtractively(history, { handoff: before, point }) : [];
       hostKept = after.length;
@@ -80,19 +81,25 @@ export async function retention(sessions: readonly Session[], settings: Settings
           .count(touched, ({ path }) => holds({ name: path, signs: [basename(path)] }));
         sizes.get(column)?.push(tokensOf(text));
       }
-      const chain = { path: session.path, bases: cursor.bases };
-      table.at(STALE, "Brief").count(await staleClaims(chain, before, cursor.windows[index]!.end), Boolean);
+      const chain = { ...session, bases: progress.cursor.bases };
+      table.at(STALE, "Brief").count(
+        await staleClaims(chain, before, progress.handoff.compactions[index]!.at),
+        Boolean,
+      );
       index++;
       compactions++;
       if (!readable) encrypted++;
     }
 
     // Few things are open at a compaction, so claims are also tried at nine points through each session.
-    const { offset, bases } = (await catchUp(session, { settings })).cursor;
+    const { offset, bases } = (await readSession(session, { settings })).cursor;
     for (let tenth = 2; tenth <= 10; tenth++) {
-      const { handoff, cursor } = await catchUp(session, { settings, until: Math.ceil(offset * tenth / 10) });
+      const { handoff, cursor } = await readSession(session, {
+        settings,
+        until: Math.ceil(offset * tenth / 10),
+      });
       table.at(STALE, "Brief").count(
-        await staleClaims({ path: session.path, bases }, handoff, cursor.offset),
+        await staleClaims({ ...session, bases }, handoff, cursor.offset),
         Boolean,
       );
     }

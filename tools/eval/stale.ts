@@ -1,6 +1,5 @@
 import type { Handoff } from "../../lib/model/handoff.ts";
-import type { Chain } from "../../lib/session/transcript.ts";
-import { readChain } from "../../lib/session/transcript.ts";
+import { type Chain, segmentsOf } from "../../lib/session/read_entries.ts";
 
 function escaped(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
@@ -41,27 +40,29 @@ export async function staleClaims(chain: Chain, handoff: Handoff, end: number): 
   const finished = claims.map(() => false);
   let awaited: { call: string; apply(): void }[] = [];
   if (claims.length === 0) return finished;
-  await readChain(chain, {
-    end,
-    onRow(row) {
-      if (row.type === "progress" || row.isSidechain === true) return;
-      // A result repeats the list as it was before the call.
-      const text = JSON.stringify({ ...row, toolUseResult: undefined }).replace(/\\+"/g, '"');
-      const apply = (): void => {
-        for (const [index, { ends, reopens }] of claims.entries()) {
-          if (ends.test(text)) finished[index] = true;
-          else if (reopens.test(text)) finished[index] = false;
-        }
-      };
-      // A call changes nothing until its own result is there.
-      const call = /"type":"(?:tool_use|\w+_call)"/.test(text)
-        ? /"(?:id|call_id)":"((?:toolu|call)_[^"]+)"/.exec(text)?.[1]
-        : undefined;
-      if (call) return void awaited.push({ call, apply });
-      for (const one of awaited) if (text.includes(one.call)) one.apply();
-      awaited = awaited.filter(({ call }) => !text.includes(call));
-      apply();
-    },
-  });
+  for (const { host, path, start, end: limit } of segmentsOf(chain)) {
+    await host.sessions.storage.read(path, {
+      end: Math.min(end, limit) - start,
+      onRow(row) {
+        if (row.type === "progress" || row.isSidechain === true) return;
+        // A result repeats the list as it was before the call.
+        const text = JSON.stringify({ ...row, toolUseResult: undefined }).replace(/\\+"/g, '"');
+        const apply = (): void => {
+          for (const [index, { ends, reopens }] of claims.entries()) {
+            if (ends.test(text)) finished[index] = true;
+            else if (reopens.test(text)) finished[index] = false;
+          }
+        };
+        // A call changes nothing until its own result is there.
+        const call = /"type":"(?:tool_use|\w+_call)"/.test(text)
+          ? /"(?:id|call_id)":"((?:toolu|call)_[^"]+)"/.exec(text)?.[1]
+          : undefined;
+        if (call) return void awaited.push({ call, apply });
+        for (const one of awaited) if (text.includes(one.call)) one.apply();
+        awaited = awaited.filter(({ call }) => !text.includes(call));
+        apply();
+      },
+    });
+  }
   return finished;
 }

@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { BY_HAND } from "../../gate/request.ts";
 import { Failure } from "../../model/failure.ts";
 import type { Provider } from "../../model/settings.ts";
-import { continueInNewThread } from "../../session/new_thread.ts";
+import { CompactionState } from "../../session/compaction_state.ts";
+import { originOf } from "../../session/origin.ts";
+import { fileKey } from "../../store/paths.ts";
 import { explain, LARGEST_CANDIDATE, type Proposer, proposerOf, runGate } from "../../session/gate.ts";
 import { appendReceipt } from "../../store/receipts.ts";
 import { statOf } from "../../sys/files.ts";
@@ -33,13 +35,14 @@ function proposerFor({ candidate, provider: name }: CompactOptions, configured?:
   };
 }
 
-/** Runs the gate by hand. On Codex a valid candidate becomes a new thread, unless it is a dry run. */
+/** Runs the gate by hand. Where the host allows, a valid candidate becomes a new session, unless it is a dry run. */
 export async function compact(options: CompactOptions): Promise<void> {
   const { dryRun } = options;
   const { session, settings, reading } = await openSession(options);
-  if (!dryRun && session.host.name === "claude") {
+  const { withHistory } = await session.host.launcher();
+  if (!dryRun && !withHistory) {
     throw new Failure(
-      "only Claude Code can replace its history: with a provider installed, type /compact there (or add --dry-run here)",
+      `only ${session.host.title} can replace its history: with a provider installed, type /compact there (or add --dry-run here)`,
     );
   }
   const proposer = proposerFor(options, settings.provider);
@@ -49,23 +52,25 @@ export async function compact(options: CompactOptions): Promise<void> {
     dryRun ? proposer : { ...proposer, onFailure: "fail-closed" },
   );
   const { receipt, verdict, request } = ruling;
-  if (!dryRun) {
+  let next = "";
+  if (!dryRun && withHistory) {
     if (ruling.replacement) {
-      receipt.result_id = await continueInNewThread(session, { reading, ...ruling.replacement });
+      const { id, command } = await withHistory(ruling.replacement.kept, originOf(session, reading));
+      [receipt.result_id, next] = [id, command.join(" ")];
+      const { held } = ruling.replacement;
+      if (session.cached) new CompactionState({ ...session, id, key: await fileKey(id) }).begin({ held });
     } else Object.assign(receipt, { outcome: "unchanged", after: receipt.before });
     if (session.cached) appendReceipt(session.key, receipt);
   }
 
-  const { before, after, result_id } = receipt;
+  const { before, after } = receipt;
   const sizes = `${before.items} items (${roughly(before.tokens)} tokens) with ${after?.items} (${
     roughly(after?.tokens ?? 0)
   } tokens)`;
   if (options.json || verdict.reason === "ok") {
     report(options, { receipt, history: verdict.replacement?.items ?? request.items }, () => {
       if (!verdict.replacement) return "The provider left this compaction to the host; nothing changed.";
-      return dryRun
-        ? `Valid: it would replace ${sizes}.`
-        : `Replaced ${sizes}. Go on with:\ncodex resume ${result_id}`;
+      return dryRun ? `Valid: it would replace ${sizes}.` : `Replaced ${sizes}. Go on with:\n${next}`;
     });
   }
   if (verdict.reason !== "ok") throw new Failure(`refused, and nothing changed: ${explain(ruling)}`);

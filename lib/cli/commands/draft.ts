@@ -6,9 +6,9 @@ import { report } from "../report.ts";
 /** Prints the draft, and nothing else, on standard output. */
 export async function draft(options: ReportOptions): Promise<void> {
   const { session: { host }, reading } = await openSession(options);
-  const line = `${host.steerable ? "/compact " : ""}${composeDraft(reading.handoff)}`;
+  const line = `${host.hooks.steerable ? "/compact " : ""}${composeDraft(reading.handoff)}`;
   report(options, { draft: line }, () => line);
-  if (!host.steerable) {
+  if (!host.hooks.steerable) {
     tell(`${host.title}'s /compact takes no instructions: send this as a message, then type /compact.`);
   }
 }

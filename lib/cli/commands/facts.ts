@@ -2,7 +2,7 @@ import { composeDraft } from "../../brief/draft.ts";
 import { messageOf } from "../../model/failure.ts";
 import { BRIEF_TAG } from "../../model/markup.ts";
 import { briefFor } from "../../session/brief_for.ts";
-import { catchUp } from "../../session/catch_up.ts";
+import { readSession } from "../../session/read_session.ts";
 import { locate, type SessionOptions } from "../../session/locate.ts";
 import { loadSettings } from "../../store/settings.ts";
 import { print } from "../../sys/stdio.ts";
@@ -17,7 +17,7 @@ export async function facts(options: SessionOptions): Promise<void> {
   try {
     const { settings } = await loadSettings({ remember: false });
     const session = await locate({ ...options, session: options.session || undefined });
-    const reading = await catchUp(session, { settings, deadline: Date.now() + PATIENCE_MS });
+    const reading = await readSession(session, { settings, deadline: Date.now() + PATIENCE_MS });
     const { parts } = await briefFor(session, {
       reading,
       settings: { ...settings, brief_chars: FACTS_CHARS },

@@ -1,6 +1,7 @@
-import { refresh } from "../../session/catch_up.ts";
+import { printed } from "../../record/printed.ts";
+import { readDelegates } from "../../session/delegates.ts";
 import { locate } from "../../session/locate.ts";
-import { addRunningAgents } from "../../session/replay.ts";
+import { updateRecord } from "../../session/update_record.ts";
 import { noteGaps, type ReportOptions, strictSettings } from "../open_session.ts";
 import { printJson } from "../report.ts";
 
@@ -8,8 +9,8 @@ import { printJson } from "../report.ts";
 export async function handoff(options: ReportOptions): Promise<void> {
   const settings = await strictSettings(options);
   const session = await locate(options);
-  const reading = await refresh(session, { settings });
-  await addRunningAgents(session, reading);
+  const reading = await updateRecord(session, { quotes: settings.user_quotes });
+  await readDelegates(session, reading, { running: true });
   noteGaps(reading);
-  printJson(reading.handoff);
+  printJson(printed(reading.handoff));
 }

@@ -1,8 +1,7 @@
 import process from "node:process";
 import type { Host } from "../../hosts/host.ts";
-import { HOSTS } from "../../hosts/hosts.ts";
+import { ALL_HOSTS } from "../../hosts/hosts.ts";
 import { Failure } from "../../model/failure.ts";
-import type { HostName } from "../../model/handoff.ts";
 import { applyChange, type Change, diffOf } from "../../setup/changes.ts";
 import { REACH } from "../../setup/check_host.ts";
 import { TRUST_STEP, untrustedEvents } from "../../setup/codex_trust.ts";
@@ -14,13 +13,13 @@ import { readText } from "../../sys/files.ts";
 import { print } from "../../sys/stdio.ts";
 
 interface InstallOptions {
-  host?: HostName;
+  host?: string;
   provider?: string;
   dryRun?: boolean;
 }
 
 function chosenHosts({ host }: InstallOptions): Host[] {
-  return host ? [HOSTS[host]] : hostsFound();
+  return host ? ALL_HOSTS.filter(({ name }) => name === host) : hostsFound();
 }
 
 /** Every plan is made before any is carried out, so one file that cannot be parsed leaves all alone. */

@@ -1,5 +1,5 @@
 import type { Receipt } from "../../model/gate.ts";
-import { refresh } from "../../session/catch_up.ts";
+import { updateRecord } from "../../session/update_record.ts";
 import { locate, sessionIdFrom } from "../../session/locate.ts";
 import { pendingReceipt, settleReceipt } from "../../session/receipts.ts";
 import { fileKey } from "../../store/paths.ts";
@@ -18,7 +18,7 @@ export async function receipts(options: ReportOptions): Promise<void> {
   try {
     const session = await locate(options);
     if (session.cached && pendingReceipt(key)) {
-      await settleReceipt(session, (await refresh(session, { settings })).cursor);
+      await settleReceipt(session, await updateRecord(session, { quotes: settings.user_quotes, lean: true }));
     }
   } catch (error) {
     if (readReceipts(key).length === 0 && !pendingReceipt(key)) throw error;

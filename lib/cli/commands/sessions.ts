@@ -1,11 +1,12 @@
 import { basename } from "node:path";
+import { anyHost } from "../../hosts/hosts.ts";
 import { allTranscripts, type Glance, glanceAt } from "../../session/listing.ts";
 import { ageOf, roughly } from "../../text/measure.ts";
 import { oneLine } from "../../text/plain.ts";
 import { report } from "../report.ts";
 import { cell, columns, cut, paint } from "../render/terminal.ts";
 
-/** Lists the most recent sessions of both hosts. */
+/** Lists the most recent sessions of all hosts. */
 export async function sessions(options: { limit: number; json?: boolean }): Promise<void> {
   const glances: Glance[] = [];
   for (const found of allTranscripts()) {
@@ -17,7 +18,7 @@ export async function sessions(options: { limit: number; json?: boolean }): Prom
   report(
     options,
     { sessions: glances },
-    () => glances.flatMap(render).join("\n") || "No sessions of Claude Code or Codex were found.",
+    () => glances.flatMap(render).join("\n") || `No sessions of ${anyHost()} were found.`,
   );
 }
 
@@ -27,7 +28,7 @@ function render({ id, host, project, first_request, tokens, modified }: Glance):
   }`;
   return [
     `${paint.bold(oneLine(id).padEnd(36))}  ${host.padEnd(6)}  ${
-      paint.cyan(cell(basename(project?.replace(/\/\.(?:claude\/)?worktrees\/.*/, "") ?? ""), 19))
+      paint.cyan(cell(basename(project?.replace(/\/\.(?:\w+\/)?worktrees\/.*/, "") ?? ""), 19))
     } ${figures}`,
     `  ${paint.dim(cut(first_request ?? "(no request of its own)", columns() - 2))}`,
   ];

@@ -1,27 +1,14 @@
 import type { ControlState } from "../../model/gate.ts";
 import type { Item } from "../../model/item.ts";
-import { asText, parseRow } from "../../model/json.ts";
+import type { Said } from "../../model/entry.ts";
 import { withoutDraft } from "../../record/replies.ts";
-import { tagged } from "../../text/tagged.ts";
+import { scrub } from "../../text/redact.ts";
 import { type Line, parseDigest } from "../digest_lines.ts";
 import { summaryBody } from "../items.ts";
-import { describeRun, subjectsOf } from "./tool_runs.ts";
+import { describeRun } from "./tool_runs.ts";
 
 /** A longer message is no running commentary but a finding. */
 const LONGEST_NOTE = 700;
-const REPORTS = /^(?:Agent|Task|TaskOutput)$/;
-
-/** A subagent's report, which would cost the most to get again. */
-function reportIn({ kind, text = "" }: Item, call?: Item): string {
-  if (kind === "tool_result") {
-    return REPORTS.test(call?.tool ?? "") && !text.startsWith("Async agent") ? text : "";
-  }
-  return text.startsWith("Message Type: FINAL_ANSWER")
-    ? text
-    : text.startsWith("<task-n")
-    ? tagged(text, "result")
-    : "";
-}
 
 /**
  * Tells some items as lines, in order and at full length. `unseen` says that they end in results
@@ -29,9 +16,17 @@ function reportIn({ kind, text = "" }: Item, call?: Item): string {
  */
 export function narrate(
   items: readonly Item[],
-  { state, unseen }: { state: ControlState; unseen: boolean },
+  { state, entryOf, unseen }: {
+    state: ControlState;
+    entryOf: ReadonlyMap<Item, Said | undefined>;
+    unseen: boolean;
+  },
 ): Line[] {
   const lines: Line[] = [];
+  const subjectsOf = (call: Item): string[] => {
+    const entry = entryOf.get(call);
+    return entry?.kind === "tool_call" ? entry.subjects.map(scrub) : [];
+  };
   const calls = new Map(items.filter(({ kind }) => kind === "tool_call").map((item) => [item.call_id, item]));
   const failed = new Set(items.filter(({ is_error }) => is_error).map(({ call_id }) => call_id));
   const latestRun = new Map([...calls.values()].map((call) => [subjectsOf(call)[0], call]));
@@ -40,7 +35,11 @@ export function narrate(
     state.failed_or_pending_verifications.some((check) => text.startsWith(check));
   let run: Item[] = [];
   const endRun = (): void => {
-    const described = run.map((call) => ({ call, failed: failed.has(call.call_id) }));
+    const described = run.map((call) => ({
+      tool: call.tool ?? "tool",
+      subjects: subjectsOf(call),
+      failed: failed.has(call.call_id),
+    }));
     if (run[0]) {
       lines.push({ label: "Tools", id: run[0].id, text: describeRun(described, state.active_worktree) });
     }
@@ -57,7 +56,6 @@ export function narrate(
     const call = kind === "tool_result" ? calls.get(item.call_id) : undefined;
     if (kind === "tool_call") {
       run.push(item);
-      if (item.tool === "ExitPlanMode") add("Agent", item, asText(parseRow(text)?.plan));
     } else if (kind === "user") add("User", item, withoutDraft(text));
     else if (kind === "assistant") add(text.length > LONGEST_NOTE ? "Agent" : "Note", item, text);
     else if (kind === "summary") {
@@ -71,7 +69,10 @@ export function narrate(
       if (latestRun.get(subject) === call && stands(subject.trim())) {
         add("Error", item, `${subject.trim()}\n${text}`);
       }
-    } else add("Result", item, reportIn(item, call));
+    } else {
+      const entry = entryOf.get(item);
+      add("Result", item, scrub(entry && "relay" in entry && entry.relay?.text || ""));
+    }
   }
   endRun();
 

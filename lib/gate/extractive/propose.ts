@@ -1,4 +1,6 @@
 import type { Candidate, GateRequest, ItemRange } from "../../model/gate.ts";
+import type { Said } from "../../model/entry.ts";
+import type { Handoff } from "../../model/handoff.ts";
 import type { Item } from "../../model/item.ts";
 import { isBrief } from "../../model/markup.ts";
 import { BYTES_PER_TOKEN, sum } from "../../text/measure.ts";
@@ -6,6 +8,12 @@ import { DIGEST_HEADER, formatLine, type Line } from "../digest_lines.ts";
 import { summaryItem, toolPairs } from "../items.ts";
 import { shorten } from "./shorten.ts";
 import { narrate } from "./narrate.ts";
+
+/** What the built-in provider knows besides the request: the entry behind each item, and the session's record. */
+export interface Sources {
+  entries: readonly Said[];
+  handoff: Handoff;
+}
 
 const SHARE = 0.195;
 const SMALLEST_TARGET = 3000;
@@ -61,6 +69,7 @@ function digestText(lines: readonly Line[]): string {
  */
 export function proposeExtractive(
   { items, may, output_budget, control_state: state }: GateRequest,
+  { entries }: Sources,
 ): Candidate {
   const fifth = Math.min(output_budget, Math.max(SMALLEST_TARGET, tokensIn(items) * SHARE));
   const end = tailStart(items, fifth * TAIL_SHARE);
@@ -69,8 +78,9 @@ export function proposeExtractive(
     return { hookSpecificOutput: { hookEventName: "PreCompact", decision: "accept" } };
   }
 
+  const entryOf = new Map(items.map((item, index) => [item, entries[index]]));
   const told = stretches.map((stretch) =>
-    narrate(stretch, { state, unseen: stretch.at(-1) === items.at(-1) })
+    narrate(stretch, { state, entryOf, unseen: stretch.at(-1) === items.at(-1) })
   );
   const kept = tokensIn(items) - tokensIn(stretches.flat());
   const words = sum(told.flat(), ({ label, text }) => label === "User" ? text.length + 20 : 0) /

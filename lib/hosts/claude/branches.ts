@@ -12,6 +12,8 @@ export interface Branches {
   forked: boolean;
   /** Whether any row has named a parent. Where none does, as in an export, prompts are not all siblings. */
   linked: boolean;
+  /** The rows that the latest boundary kept. A fork writes them again after it. */
+  kept?: number[];
 }
 
 const RECENT = 48;
@@ -24,7 +26,11 @@ const forkKey = (id: number): number => -1 - id;
  * Takes the next row into the tree. Returns false for one that was seen before, as when a fork
  * replays its parent. The ledger is only asked about rows that do not follow a recent one.
  */
-export function admit(tree: Branches, row: Row, place: { ledger: Ledger; offset: number }): boolean {
+export function admit(
+  tree: Branches,
+  row: Row,
+  place: { ledger: Ledger; offset: number; overlaps?: boolean },
+): boolean {
   if (typeof row.uuid !== "string") return true;
   const id = hash(row.uuid);
   const link = row.parentUuid ?? row.logicalParentUuid;
@@ -33,7 +39,8 @@ export function admit(tree: Branches, row: Row, place: { ledger: Ledger; offset:
     : row.uuid;
   const parent = hash(asText(link) || root);
   if (tree.recent.includes(id)) return false;
-  if (!tree.recent.includes(parent) && place.ledger.get(id) !== undefined) return false;
+  const mayRepeat = place.overlaps || !tree.recent.includes(parent) || tree.kept?.includes(id);
+  if (mayRepeat && place.ledger.get(id) !== undefined) return false;
   place.ledger.set(id, place.offset);
   if (link) tree.linked = true;
 

@@ -1,15 +1,14 @@
-import type { Emit } from "../../model/event.ts";
+import type { Emit } from "../../model/entry.ts";
 import { asText, contentText, type Row } from "../../model/json.ts";
 import { hash } from "../../text/hash.ts";
-import { itemId } from "../../text/item_id.ts";
 import { scrubWithin } from "../../text/redact.ts";
-import { notificationEvents } from "./tools.ts";
+import { endsIn } from "./notices.ts";
 import { typedIn } from "./typed.ts";
 
 /** The host's queue of messages that wait for the agent. */
 export interface Queue {
   /** `text` is empty for one that is not the user's words. */
-  waiting: { key: number; text: string; id: string }[];
+  waiting: { key: number; text: string }[];
   /** Mid-turn messages that were counted from one of their two traces, and may yet show the other. */
   delivered: { key: number; trace: "queue" | "attachment" }[];
 }
@@ -24,10 +23,9 @@ export function queueOperation(queue: Queue, row: Row, emit: Emit): void {
   const content = contentText(row.content).trim();
   const key = hash(content);
   if (row.operation === "enqueue") {
-    notificationEvents(content, emit);
+    endsIn(content).forEach(emit);
     const typed = isSlashCommand(content) ? "" : typedIn(content)?.text ?? "";
-    queue.waiting.push({ key, text: scrubWithin(typed, 100_000), id: itemId({ kind: "user", text: typed }) });
-    if (queue.waiting.length > LONGEST_QUEUE) queue.waiting.shift();
+    if (queue.waiting.push({ key, text: typed }) > LONGEST_QUEUE) queue.waiting.shift();
     return;
   }
   const at = content ? queue.waiting.findIndex((entry) => entry.key === key) : 0;
@@ -36,13 +34,19 @@ export function queueOperation(queue: Queue, row: Row, emit: Emit): void {
     : queue.waiting.splice(at, at < 0 ? 0 : 1);
   // Hosts that give a reason also write an attachment, which says better who wrote the message.
   if (row.operation === "remove" && entry?.text && !asText(row.reason)) {
-    deliver(queue, { ...entry, trace: "queue" }, emit);
+    // The text may have waited in the store, so its id must not depend on whether it did.
+    deliver(queue, { key: entry.key, text: storable(entry.text), trace: "queue" }, emit);
   }
+}
+
+/** A queued text as it may be stored. */
+export function storable(text: string): string {
+  return scrubWithin(text, 100_000);
 }
 
 /** Counts the words of a `queued_command` attachment, unless the queue has just shown them. */
 export function queuedWords(queue: Queue, text: string, emit: Emit): void {
-  deliver(queue, { key: hash(text), text, id: itemId({ kind: "user", text }), trace: "attachment" }, emit);
+  deliver(queue, { key: hash(text), text, trace: "attachment" }, emit);
 }
 
 function isSlashCommand(content: string): boolean {
@@ -51,11 +55,11 @@ function isSlashCommand(content: string): boolean {
 
 function deliver(
   queue: Queue,
-  { key, text, id, trace }: Queue["waiting"][0] & Queue["delivered"][0],
+  { key, text, trace }: Queue["waiting"][0] & Queue["delivered"][0],
   emit: Emit,
 ): void {
   const twin = queue.delivered.findIndex((other) => other.key === key && other.trace !== trace);
   if (twin !== -1) return void queue.delivered.splice(twin, 1);
   if (queue.delivered.push({ key, trace }) > LONGEST_QUEUE) queue.delivered.shift();
-  emit({ kind: "request", text, id, via: "mid_turn" });
+  emit({ kind: "user", text, via: "mid_turn", attached: true });
 }

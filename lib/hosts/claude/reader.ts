@@ -1,38 +1,31 @@
-import type { Emit } from "../../model/event.ts";
-import { asList, asNumber, asRow, asText, contentText, type Row } from "../../model/json.ts";
-import { isBrief } from "../../model/markup.ts";
-import type { Ledger } from "../../record/ledger.ts";
+import { type Emit, isSaid, type Said } from "../../model/entry.ts";
+import { asList, asNumber, asRow, asText, contentText, jsonText, type Row } from "../../model/json.ts";
+import { carriedSkill, isGateSummary } from "../../model/markup.ts";
 import { hash } from "../../text/hash.ts";
-import { itemId } from "../../text/item_id.ts";
+import { IMAGE_TOKENS, tokensOf } from "../../text/measure.ts";
+import { nameOf } from "../../text/paths.ts";
 import { scrubDeep } from "../../text/redact.ts";
-import type { EventReader, ReaderSetup } from "../host.ts";
+import type { Reader, ReaderSetup } from "../format.ts";
 import { setBounded } from "../set_bounded.ts";
+import { attachmentEntries } from "./attachments.ts";
 import { admit, type Branches, passMessage, passPrompt } from "./branches.ts";
-import { preservedBy } from "./history.ts";
-import { gaugeOf, isBoundary, isModelOutput } from "./gauge.ts";
-import { type Queue, queuedWords, queueOperation } from "./queue.ts";
+import { gaugeOf, isBoundary } from "./gauge.ts";
+import { endsIn, relayIn, wakes } from "./notices.ts";
+import { type Queue, queuedWords, queueOperation, storable } from "./queue.ts";
 import {
   actionOf,
   type Call,
-  callEvents,
+  callEntry,
+  callFacts,
   EDITORS,
   isAgentTool,
-  notificationEvents,
   type Outcome,
-  resultEvents,
+  reportIn,
+  resultFacts,
   slimCall,
   slimOutcome,
 } from "./tools.ts";
-import {
-  answersIn,
-  blocksOf,
-  denialIn,
-  isSynthetic,
-  PLAN_REPLAY,
-  queuedIn,
-  type Typed,
-  typedIn,
-} from "./typed.ts";
+import { answersIn, blocksOf, denialIn, PLAN_REPLAY, queuedIn, type Typed, typedInRow } from "./typed.ts";
 
 interface Saved {
   tree: Branches;
@@ -41,49 +34,75 @@ interface Saved {
   early: [string, Outcome][];
 }
 
-/** Turns the rows of a Claude Code transcript into events. */
-export class ClaudeReader implements EventReader {
-  readonly #emit: Emit;
-  readonly #ledger: Ledger;
+const SKILL_BODY = /^Base directory for this skill: (.+)/;
+
+/** Turns the rows of a Claude Code transcript into entries. */
+export class ClaudeReader implements Reader {
+  readonly #setup: ReaderSetup;
   readonly #tree: Branches;
   readonly #queue: Queue;
   readonly #calls: Map<string, Call>;
   /** Results that were written before their calls. */
   readonly #early: Map<string, Outcome>;
+  #emit: Emit;
   #cwd = "";
   #branch?: unknown;
 
-  constructor({ emit, ledger, saved }: ReaderSetup) {
-    const state = saved as Saved | undefined;
-    this.#emit = emit;
-    this.#ledger = ledger;
-    this.#tree = state?.tree ?? { recent: [], lead: [], forked: false, linked: false };
-    this.#queue = state?.queue ?? { waiting: [], delivered: [] };
-    this.#calls = new Map(state?.calls);
-    this.#early = new Map(state?.early);
+  constructor(setup: ReaderSetup) {
+    const saved = setup.saved as Saved | undefined;
+    this.#setup = setup;
+    this.#emit = setup.emit;
+    this.#tree = saved?.tree ?? { recent: [], lead: [], forked: false, linked: false };
+    this.#queue = saved?.queue ?? { waiting: [], delivered: [] };
+    this.#calls = new Map(saved?.calls);
+    this.#early = new Map(saved?.early);
   }
 
   save({ quotes }: { quotes: boolean }): Saved {
-    const waiting = this.#queue.waiting.map((entry) => quotes ? entry : { ...entry, text: "" });
+    const waiting = this.#queue.waiting.map(({ key, text }) => ({ key, text: quotes ? storable(text) : "" }));
     return {
       tree: this.#tree,
       queue: { waiting, delivered: this.#queue.delivered },
-      calls: [...this.#calls].map(([id, call]) => [id, scrubDeep(slimCall(call))]),
-      early: [...this.#early].map(([id, outcome]) => [id, scrubDeep(outcome)]),
+      calls: [...this.#calls].map(([id, call]) => [id, scrubDeep(slimCall(call, quotes))]),
+      early: quotes ? [...this.#early].map(([id, outcome]) => [id, scrubDeep(outcome)]) : [],
     };
   }
 
   read(row: Row, offset: number): void {
-    if (row.type === "queue-operation") return queueOperation(this.#queue, row, this.#emit);
-    if (!admit(this.#tree, row, { ledger: this.#ledger, offset })) return;
-    if (row.copyOf !== undefined || row.rowSource === "hook") return passMessage(this.#tree);
+    const { emit, ledger, whole, overlaps } = this.#setup;
+    if (row.type === "queue-operation") return overlaps ? undefined : queueOperation(this.#queue, row, emit);
+    const opens = this.#tree.recent.length === 0;
+    if (!admit(this.#tree, row, { ledger, offset, overlaps })) return;
     if (row.isSidechain === true) return this.#delegated(row);
-    if (row.type === "progress") return this.#delegated(asRow(asRow(row.data).message));
+    if (row.copyOf !== undefined || row.rowSource === "hook") {
+      if (whole) this.#copy(row, offset);
+      return passMessage(this.#tree);
+    }
+    if (opens && isBoundary(row)) emit({ kind: "link", link: { id: "", compaction: asText(row.uuid) } });
+    this.#original(row, offset);
+  }
 
+  #original(row: Row, offset: number): void {
     if (row.type === "user") this.#user(row, offset);
     else if (row.type === "assistant") this.#assistant(row);
-    else if (row.type === "attachment") this.#attachment(asRow(row.attachment));
-    else if (row.type === "system") this.#system(row, offset);
+    else if (row.type === "system") this.#system(row);
+    else if (row.type === "progress") this.#delegated(asRow(asRow(row.data).message));
+    else if (row.type === "attachment") {
+      const text = queuedIn(asRow(row.attachment));
+      if (text) queuedWords(this.#queue, text, this.#emit);
+      else attachmentEntries(asRow(row.attachment)).forEach(this.#emit);
+    }
+  }
+
+  /** A row that a mod's replacement wrote: the model sees it, but nothing happened. */
+  #copy(row: Row, offset: number): void {
+    const { emit } = this.#setup;
+    this.#emit = (entry) => {
+      if (entry.kind === "reasoning") emit(entry);
+      else if (isSaid(entry) && !entry.unseen) emit({ ...entry, copy: true });
+    };
+    this.#original(row, offset);
+    this.#emit = emit;
   }
 
   #place(row: Row): void {
@@ -93,40 +112,37 @@ export class ClaudeReader implements EventReader {
     this.#branch = row.gitBranch;
     // "HEAD" stands for a detached head, or for no repository at all.
     const branch = row.gitBranch === undefined ? undefined : asText(row.gitBranch).replace(/^HEAD$/, "");
-    this.#emit({
-      kind: "place",
-      cwd,
-      branch,
-    });
+    this.#emit({ kind: "place", cwd, branch });
   }
 
   #assistant(row: Row): void {
+    const emit = this.#emit;
+    const { model, stop_reason } = asRow(row.message);
     passMessage(this.#tree);
     // The host writes an API error as a message of its own making.
-    if (asRow(row.message).model === "<synthetic>") {
-      this.#emit({ kind: "turn", change: "failed" });
-    }
-    if (!isModelOutput(row)) return;
+    if (model === "<synthetic>" && row.rowSource !== "hook") return emit({ kind: "turn", change: "failed" });
     this.#place(row);
     const usage = gaugeOf(row);
-    if (typeof usage === "object") this.#emit({ kind: "usage", ...usage });
+    if (typeof usage === "object") emit({ kind: "usage", ...usage });
     for (const block of blocksOf(row)) {
-      if (block.type === "tool_use") this.#call(block, false);
       const text = block.type === "text" ? asText(block.text) : "";
-      if (text.trim()) {
-        this.#emit({ kind: "reply", text, final: asRow(row.message).stop_reason !== "tool_use" });
-      }
+      if (text.trim()) emit({ kind: "assistant", text, final: stop_reason !== "tool_use" });
+      else if (block.type === "tool_use") this.#call(block, false);
+      else if (this.#setup.whole) emit({ kind: "reasoning", tokens: tokensOf(asText(block.thinking)) });
     }
   }
 
   #call(block: Row, delegated: boolean): void {
     const call: Call = { id: asText(block.id), name: asText(block.name), input: asRow(block.input) };
     if (delegated) call.delegated = true;
-    else callEvents(call, this.#emit);
+    else {
+      this.#emit(callEntry(call, this.#setup.whole ? jsonText(block.input) : ""));
+      callFacts(call, this.#emit);
+    }
     const outcome = this.#early.get(call.id);
     if (!outcome) return setBounded(this.#calls, [call.id, call]);
     this.#early.delete(call.id);
-    resultEvents(call, outcome, { emit: this.#emit, cwd: this.#cwd });
+    resultFacts(call, outcome, { emit: this.#emit, cwd: this.#cwd });
   }
 
   /** A subagent's row, inline in 1.x and inside progress rows in early 2.1. Only its edits matter. */
@@ -134,75 +150,112 @@ export class ClaudeReader implements EventReader {
     if (row.message === undefined) return;
     for (const block of blocksOf(row)) {
       if (block.type === "tool_use" && EDITORS.includes(asText(block.name))) this.#call(block, true);
-      if (block.type === "tool_result" && this.#calls.get(asText(block.tool_use_id))?.delegated) {
-        this.#result({}, block);
-      }
+      const call = block.type === "tool_result" ? this.#calls.get(asText(block.tool_use_id)) : undefined;
+      if (!call?.delegated) continue;
+      this.#calls.delete(call.id);
+      resultFacts(call, outcomeOf(row, block), { emit: this.#emit, cwd: this.#cwd });
     }
   }
 
   #result(row: Row, block: Row): void {
     const emit = this.#emit;
-    const callId = asText(block.tool_use_id);
-    const call = this.#calls.get(callId);
-    this.#calls.delete(callId);
-    const denial = call?.delegated ? undefined : denialIn(row, block);
+    const call_id = asText(block.tool_use_id);
+    const call = this.#calls.get(call_id);
+    this.#calls.delete(call_id);
+    const outcome = outcomeOf(row, block);
+    const denial = denialIn(row, { result: block, tool: call?.name ?? "" });
     const words: Typed[] = denial
       ? [{ text: denial, via: "denial", context: call && actionOf(call) }]
-      : answersIn(row);
-    for (const typed of words) {
-      emit({ kind: "request", ...typed, id: itemId({ kind: "tool_result", call_id: callId, text: "" }) });
-    }
+      : call?.name === "AskUserQuestion"
+      ? answersIn(outcome.details)
+      : [];
 
-    const text = denial !== undefined
-      ? "Permission denied"
-      : words.length > 0
-      ? ""
-      : contentText(block.content);
-    const outcome = { text, failed: block.is_error === true, details: asRow(row.toolUseResult) };
-    if (!call) return setBounded(this.#early, [callId, slimOutcome(outcome)], 16);
-    const decides = !call.delegated && call.name !== "ExitPlanMode" && call.name !== "AskUserQuestion";
-    if (decides && (denial !== undefined || !outcome.failed || text.startsWith("Exit code"))) {
+    const result: Said = {
+      kind: "tool_result",
+      call_id,
+      text: outcome.text,
+      relay: call && reportIn(call, outcome),
+    };
+    const images = asList(block.content).filter((part) => asRow(part).type === "image").length;
+    if (outcome.failed) result.is_error = true;
+    if (images > 0) result.hiddenTokens = images * IMAGE_TOKENS;
+    if (words.length > 0) {
+      result.user_text = denial || words.map(({ context, text }) => `${context} ${text}`).join("\n");
+    }
+    emit(result);
+    for (const typed of words) emit({ kind: "user", ...typed, unseen: true });
+
+    if (denial !== undefined) outcome.text = "Permission denied";
+    if (!call) return setBounded(this.#early, [call_id, slimOutcome(outcome)], 16);
+    const decides = call.name !== "ExitPlanMode" && call.name !== "AskUserQuestion";
+    if (decides && (denial !== undefined || !outcome.failed || outcome.text.startsWith("Exit code"))) {
       emit({ kind: denial === undefined ? "allowed" : "denied", action: actionOf(call) });
     }
-    resultEvents(call, outcome, { emit, cwd: this.#cwd });
+    resultFacts(call, outcome, { emit, cwd: this.#cwd });
   }
 
   #user(row: Row, offset: number): void {
-    const emit = this.#emit;
     const blocks = blocksOf(row);
-    const results = blocks.filter((block) => block.type === "tool_result");
-    const texts = blocks.filter((block) => block.type === "text").map((block) => asText(block.text));
-    const typed = isSynthetic(row) ? [] : texts.flatMap((text) => typedIn(text) ?? []);
-
-    if (results.length > 0) passMessage(this.#tree);
-    else if (typed.length > 0) this.#prompt(offset);
+    const midTurn = blocks.some(({ type }) => type === "tool_result");
+    const texts = blocks.filter(({ type }) => type === "text").map(({ text }) => asText(text));
+    const typed = typedInRow(row, texts);
+    if (midTurn) passMessage(this.#tree);
+    else if (typed.some(Boolean)) this.#prompt(offset);
     this.#place(row);
-    for (const block of results) this.#result(row, block);
 
-    for (const text of texts) {
-      if (text.startsWith("[Request interrupted by user")) emit({ kind: "turn", change: "interrupted" });
-      if (!/^<(?:\w+-notification|teammate-message)/.test(text)) continue;
-      notificationEvents(text, emit);
-      if (results.length === 0) emit({ kind: "turn", change: "woken" });
-    }
-    if (row.planContent !== undefined) {
-      emit({
-        kind: "plan",
-        change: "approved",
-        text: asText(row.planContent) || (texts[0] ?? "").replace(PLAN_REPLAY, ""),
-      });
-    }
-    for (const words of typed) {
-      if (words.context === "/exit") emit({ kind: "work_ended" });
-      // A command for the model is a request even with no arguments.
-      const text = words.text || (words.via === "command" ? words.context ?? "" : "");
-      const via = results.length > 0 && words.via === "prompt" ? "mid_turn" : words.via;
-      if (text) emit({ kind: "request", ...words, text, via, id: itemId({ kind: "user", text }) });
+    let index = 0;
+    for (const block of blocks) {
+      if (block.type === "tool_result") this.#result(row, block);
+      else if (block.type === "image") {
+        this.#emit({ kind: "context", text: "[image]", hiddenTokens: IMAGE_TOKENS });
+      } else if (block.type === "text") {
+        const text = asText(block.text);
+        const words = typed[index++];
+        const ours = row.rowSource === "hook" && text.startsWith("<prep-compact-");
+        if (words && !ours) {
+          this.#typed(midTurn && words.via === "prompt" ? { ...words, via: "mid_turn" } : words, text);
+        } else if (text.trim()) this.#injected(row, { text, midTurn });
+      }
     }
   }
 
+  #typed(words: Typed, raw: string): void {
+    const emit = this.#emit;
+    if (words.context === "/exit") emit({ kind: "work_ended" });
+    // A command for the model is a request even with no arguments.
+    if (words.via !== "setting") {
+      return emit({ kind: "user", ...words, text: words.text || words.context || raw });
+    }
+    emit({ kind: "context", text: raw });
+    if (words.text) emit({ kind: "user", ...words, unseen: true });
+  }
+
+  #injected(row: Row, { text, midTurn }: { text: string; midTurn: boolean }): void {
+    const emit = this.#emit;
+    if (row.isCompactSummary === true || isGateSummary(text)) return emit({ kind: "summary", text });
+    if (row.planContent !== undefined) {
+      // The plan that a cleared session opens with is its whole task.
+      emit({ kind: "summary", text });
+      return emit({
+        kind: "plan",
+        change: "approved",
+        text: asText(row.planContent) || text.replace(PLAN_REPLAY, ""),
+      });
+    }
+    const folder = SKILL_BODY.exec(text)?.[1];
+    emit({
+      kind: "context",
+      text,
+      relay: relayIn(text),
+      skill: folder ? nameOf(folder) : carriedSkill(text),
+    });
+    if (text.startsWith("[Request interrupted by user")) emit({ kind: "turn", change: "interrupted" });
+    endsIn(text).forEach(emit);
+    if (wakes(text) && !midTurn) emit({ kind: "turn", change: "woken" });
+  }
+
   #prompt(offset: number): void {
-    const earlier = passPrompt(this.#tree, { ledger: this.#ledger, offset });
+    const earlier = passPrompt(this.#tree, { ledger: this.#setup.ledger, offset });
     if (earlier !== undefined) this.#emit({ kind: "rewind", to: earlier });
     // A new turn shows that a foreground agent died with the old one.
     for (const { id, name } of this.#calls.values()) {
@@ -212,38 +265,29 @@ export class ClaudeReader implements EventReader {
     this.#cwd = "";
   }
 
-  #attachment(attachment: Row): void {
-    const emit = this.#emit;
-    if (attachment.type === "queued_command") {
-      notificationEvents(contentText(attachment.prompt), emit);
-      const text = queuedIn(attachment);
-      if (text) queuedWords(this.#queue, text, emit);
-    } else if (attachment.type === "hook_additional_context") {
-      if (asList(attachment.content).map(asText).some(isBrief)) emit({ kind: "brief" });
-    } else if (attachment.type === "task_status") {
-      if (/^(?:completed|failed|killed)$/.test(asText(attachment.status))) {
-        emit({ kind: "work_ended", id: asText(attachment.taskId) });
-      }
-    } else if (attachment.type === "environment" && attachment.snapshot) {
-      const { isWorktree, workingDirectory } = asRow(attachment.snapshot);
-      emit({ kind: "place", worktree: isWorktree === true ? asText(workingDirectory) : "" });
-    }
-  }
-
-  #system(row: Row, offset: number): void {
+  #system(row: Row): void {
     if (row.subtype === "stop_hook_summary" || row.subtype === "turn_duration") {
       // A Stop hook that objects sends the agent back to work on the same request.
       if (asList(row.hookErrors).length === 0) this.#emit({ kind: "turn", change: "ended" });
     } else if (isBoundary(row)) {
       passMessage(this.#tree);
-      const { trigger, preTokens } = asRow(row.compactMetadata);
-      const kept = preservedBy(row).map((uuid) => this.#ledger.get(hash(uuid)) ?? offset);
+      const { trigger, preTokens, preservedMessages } = asRow(row.compactMetadata);
+      const kept = this.#tree.kept = asList(asRow(preservedMessages).uuids).map((uuid) => hash(asText(uuid)));
       this.#emit({
         kind: "compaction",
+        id: asText(row.uuid),
         trigger: trigger === "manual" ? "manual" : "auto",
         tokensBefore: asNumber(preTokens) || undefined,
-        from: kept.reduce((oldest, at) => Math.min(oldest, at), offset),
+        keeps: kept.flatMap((id) => this.#setup.ledger.get(id) ?? []),
       });
     }
   }
+}
+
+function outcomeOf(row: Row, result: Row): Outcome {
+  return {
+    text: contentText(result.content),
+    failed: result.is_error === true,
+    details: asRow(row.toolUseResult),
+  };
 }

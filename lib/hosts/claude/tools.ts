@@ -1,9 +1,10 @@
-import type { Emit } from "../../model/event.ts";
+import type { Emit, Relay, Said } from "../../model/entry.ts";
 import { asList, asRow, asText, pick, type Row } from "../../model/json.ts";
 import { verdictWindow } from "../../record/checks.ts";
 import { head } from "../../text/clip.ts";
 import { tagged } from "../../text/tagged.ts";
 import { absolute } from "../../text/paths.ts";
+import { hasEnded } from "./notices.ts";
 
 /** A tool call that awaits its result. */
 export interface Call {
@@ -24,16 +25,17 @@ export interface Outcome {
 
 /** The tools that change a file. */
 export const EDITORS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
+const SUBJECT_KEYS = "file_path notebook_path command pattern description subject url query".split(" ");
 const INPUT_KEYS =
-  "file_path notebook_path command description todos subject taskId status plan task_id shell_id bash_id to"
+  "file_path notebook_path command description todos subject taskId status task_id shell_id bash_id to"
     .split(" ");
 const DETAIL_KEYS =
   "type status success agentId agent_id name task backgroundTaskId interrupted filePath plan worktreePath"
     .split(" ");
 
 /** A call less the input that its result will not need, such as a file's content. */
-export function slimCall(call: Call): Call {
-  return { ...call, input: pick(call.input, INPUT_KEYS) };
+export function slimCall(call: Call, quotes: boolean): Call {
+  return { ...call, input: pick(call.input, quotes ? [...INPUT_KEYS, "plan"] : INPUT_KEYS) };
 }
 
 /** A result less what its call will not need, for the rare one that precedes its call. */
@@ -57,9 +59,21 @@ export function actionOf({ name, input }: Call): string {
     .trim();
 }
 
+/** The entry of a call, whose text is its input. */
+export function callEntry({ id, name, input }: Call, text: string): Said {
+  const subject = asText(input[SUBJECT_KEYS.find((key) => input[key]) ?? ""]);
+  const subjects = subject ? [subject] : [];
+  return { kind: "tool_call", call_id: id, tool: name, text, subjects, changes: EDITORS.includes(name) };
+}
+
+/** The subagent's report in a result. */
+export function reportIn({ name, id, input }: Call, { text, failed }: Outcome): Relay | undefined {
+  const reports = (isAgentTool(name) || name === "TaskOutput") && !failed && !text.startsWith("Async agent");
+  return reports ? { role: "report", from: asText(input.task_id) || id, text } : undefined;
+}
+
 /** Emits what starts with a call. */
-export function callEvents({ id, name, input }: Call, emit: Emit): void {
-  emit({ kind: "call", tool: name });
+export function callFacts({ id, name, input }: Call, emit: Emit): void {
   if (isAgentTool(name)) {
     emit({ kind: "agent", callId: id, description: asText(input.description ?? input.subagent_type) });
   }
@@ -72,7 +86,7 @@ export function callEvents({ id, name, input }: Call, emit: Emit): void {
 }
 
 /** Emits what a call and its result together show. */
-export function resultEvents(call: Call, outcome: Outcome, { emit, cwd }: { emit: Emit; cwd: string }): void {
+export function resultFacts(call: Call, outcome: Outcome, { emit, cwd }: { emit: Emit; cwd: string }): void {
   const { name, input } = call;
   const { text, failed, details } = outcome;
   const target = asText(input.file_path ?? input.notebook_path);
@@ -81,8 +95,8 @@ export function resultEvents(call: Call, outcome: Outcome, { emit, cwd }: { emit
     if (!failed && path && EDITORS.includes(name)) emit({ kind: "agent_file", path });
     return;
   }
-  if (name === "Bash") return commandEvents(asText(input.command), outcome, emit);
-  if (isAgentTool(name)) return agentEvents(call, outcome, emit);
+  if (name === "Bash") return commandFacts(asText(input.command), outcome, emit);
+  if (isAgentTool(name)) return agentFacts(call, outcome, emit);
   if (name === "AskUserQuestion") emit({ kind: "question_closed" });
   const plan = asText(details.plan ?? input.plan);
   if (name === "ExitPlanMode") {
@@ -138,11 +152,7 @@ export function resultEvents(call: Call, outcome: Outcome, { emit, cwd }: { emit
   }
 }
 
-function hasEnded(status: string): boolean {
-  return status !== "" && status !== "running" && status !== "pending";
-}
-
-function commandEvents(command: string, { text, failed, details }: Outcome, emit: Emit): void {
+function commandFacts(command: string, { text, failed, details }: Outcome, emit: Emit): void {
   const id = asText(details.backgroundTaskId);
   if (id) return emit({ kind: "background", id, command });
   // Since 2.0 a command that ran and failed opens with its code; a denied or blocked one never ran.
@@ -158,7 +168,7 @@ function commandEvents(command: string, { text, failed, details }: Outcome, emit
   });
 }
 
-function agentEvents(call: Call, { text, failed, details }: Outcome, emit: Emit): void {
+function agentFacts(call: Call, { text, failed, details }: Outcome, emit: Emit): void {
   const running = !failed &&
     (/_(?:launched|spawned)$/.test(asText(details.status)) || text.startsWith("Async agent"));
   const id = asText(details.agentId ?? details.name ?? details.agent_id) || /agentId: (\w+)/.exec(text)?.[1];
@@ -167,21 +177,4 @@ function agentEvents(call: Call, { text, failed, details }: Outcome, emit: Emit)
     emit({ kind: "agent_transcript", id: running ? id : call.id, key: id });
   }
   if (!running) emit({ kind: "work_ended", id: call.id });
-}
-
-/** Emits the end of each agent or command that a notification reports. */
-export function notificationEvents(text: string, emit: Emit): void {
-  if (text.startsWith("<teammate-message") && /"type":"(?:idle_notification|shutdown_approved)"/.test(text)) {
-    emit({ kind: "work_ended", id: /teammate_id="([^"]*)"/.exec(text)?.[1] ?? "" });
-  }
-  if (!/^<(?:task|agent|bash)-notification>/.test(text)) return;
-  for (const notice of text.split(/<\/(?:task|agent|bash)-notification>/)) {
-    if (!hasEnded(tagged(notice, "status"))) continue;
-    const code = /exit code (\d+)\)?$/.exec(tagged(notice, "summary"))?.[1];
-    // A quick agent's notice can come before the result that gives its id.
-    for (const tag of ["task-id", "agent-id", "shell-id", "tool-use-id"]) {
-      const id = tagged(notice, tag);
-      if (id) emit({ kind: "work_ended", id, exitCode: code ? Number(code) : undefined });
-    }
-  }
 }

@@ -5,12 +5,16 @@ import { tagged } from "../../text/tagged.ts";
 /** Words of the user's, before they have an id. */
 export type Typed = Omit<Request, "id">;
 
-// Most injected text has no `isMeta` flag, so it is known by how it opens.
-const INJECTED =
-  /^(?:<(?:local-command-\w+|bash-std(?:out|err)|(?:task|agent|bash|background-task)-notification|system-reminder|ide_\w+|teammate-message|cross-session-message|agent-message|channel|user-prompt-submit-hook|(?:session-start|post-tool-use)-hook|tick|persisted-output|prep-compact-\w+)[\s>]|\[Request interrupted by user|\[Image: (?:source|original)|Caveat: The messages below|This session is being continued from a previous|Stop hook feedback:|Base directory for this skill:|Unknown (?:slash command|skill): |Tool loaded\.$)/;
+// Where a row does not say who wrote it, a text is the host's only if it has one of the host's whole forms.
+const HOST_TAG =
+  /^<(local-command-\w+|bash-std(?:out|err)|(?:task|agent|bash|background-task)-notification|system-reminder|ide_\w+|teammate-message|cross-session-message|agent-message|channel|user-prompt-submit-hook|(?:session-start|post-tool-use)-hook|tick|persisted-output)[\s>]/;
+const HOST_SENTENCE =
+  /^(?:\[(?:Request interrupted by user|Image: (?:source|original))[^\]]*\]$|Caveat: The messages below were generated|This session is being continued from a previous conversation that|Stop hook feedback:\n|Base directory for this skill: |Unknown (?:slash command|skill): \S+$|Tool loaded\.$)/;
 const ENVELOPE = /^<(system-reminder|ide_\w+)>/;
 const REFUSAL =
-  /^(?:The user doesn't want to (?:proceed|take this action)|Permission for this tool use was denied|User rejected )/;
+  /^(?:The user doesn't want to (?:proceed with this tool use|take this action)|Permission for this tool use was denied|User rejected tool use$)/;
+/** Versions up to 2.1.199, which leave a refusal no other trace than its wording. */
+const UNMARKED_REFUSALS = /^(?:1\.|2\.0\.|2\.1\.1?\d?\d$)/;
 const HOST_COMMAND =
   /^\/(?:add-dir|agents|branch|btw|clear|color|compact|config|context|copy|effort|exit|export|fast|feedback|fork|hooks|mcp|memory|model|output-style|permissions|plugins?|rename|resume|rewind|sandbox|skills|theme)$/;
 const REASON = "the user said:\n";
@@ -28,7 +32,7 @@ export function blocksOf(row: Row): Row[] {
 export function isSynthetic(row: Row): boolean {
   const origin = asRow(row.origin).kind;
   return row.isMeta === true || row.isCompactSummary === true || row.planContent !== undefined ||
-    row.rowSource === "hook" || row.rowSource === "harness" || origin !== undefined && origin !== "human";
+    row.rowSource === "harness" || origin !== undefined && origin !== "human";
 }
 
 /** A text less the reminders and editor notes that the host put before and after it. */
@@ -47,15 +51,18 @@ function withoutEnvelopes(text: string): string {
   return rest;
 }
 
-/** What the user typed in one text block. A slash command with no arguments has an empty text. */
-export function typedIn(block: string): Typed | undefined {
-  const text = withoutEnvelopes(block);
-  if (!text || INJECTED.test(text)) return undefined;
+function isHostText(text: string): boolean {
+  const tag = HOST_TAG.exec(text)?.[1];
+  return tag ? text.includes(`</${tag}>`) : HOST_SENTENCE.test(text);
+}
+
+function wrapped(text: string): Typed | undefined {
+  if (!text.endsWith(">")) return undefined;
   if (text.startsWith("<bash-input>")) return { text: tagged(text, "bash-input"), via: "shell" };
   if (text.startsWith("<user-memory-input>")) {
     return { text: tagged(text, "user-memory-input"), via: "setting" };
   }
-  if (!/^<command-(?:name|message)>/.test(text)) return { text, via: "prompt" };
+  if (!/^<command-(?:name|message)>/.test(text)) return undefined;
   const context = tagged(text, "command-name").replace(/^\/?/, "/");
   const args = tagged(text, "command-args");
   // The host's own commands put their name first, and most take no arguments.
@@ -63,36 +70,62 @@ export function typedIn(block: string): Typed | undefined {
   return { text: args, via: own ? "setting" : "command", context };
 }
 
-/** What the user typed mid-turn, if an attachment row holds that. */
-export function queuedIn(attachment: Row): string | undefined {
-  if (attachment.type !== "queued_command" || isSynthetic(attachment)) return undefined;
-  return (attachment.commandMode ?? "prompt") === "prompt"
-    ? typedIn(contentText(attachment.prompt))?.text
-    : undefined;
+/** What the user typed in a text whose row does not say who wrote it. A bare slash command has an empty text. */
+export function typedIn(block: string): Typed | undefined {
+  const text = withoutEnvelopes(block);
+  return !text || isHostText(text) ? undefined : wrapped(text) ?? { text, via: "prompt" };
 }
 
-/** For a result that is the user's refusal: the reason that they gave, or "". */
-export function denialIn(row: Row, result: Row): string | undefined {
+/** What the user typed in each of a row's texts. Current hosts mark a typed row, and then its looks do not count. */
+export function typedInRow(row: Row, texts: readonly string[]): (Typed | undefined)[] {
+  if (isSynthetic(row)) return [];
+  const typed = row.promptSource === "typed" || asRow(row.origin).kind === "human";
+  if (!typed && row.promptSource !== "sdk") return texts.map(typedIn);
+  // An editor adds its notes as blocks of their own, or through the SDK to the same text.
+  const own = texts.map((text) => typed && texts.length === 1 ? text.trim() : withoutEnvelopes(text));
+  return (own.some(Boolean) ? own : texts).map((text) =>
+    text.trim() ? wrapped(text) ?? { text: text.trim(), via: "prompt" } : undefined
+  );
+}
+
+/** What the user typed mid-turn, if an attachment holds that. */
+export function queuedIn(attachment: Row): string | undefined {
+  if (attachment.type !== "queued_command" || (attachment.commandMode ?? "prompt") !== "prompt") {
+    return undefined;
+  }
+  const promptSource = attachment.commandMode === "prompt" ? "sdk" : undefined;
+  const text = contentText(attachment.prompt);
+  const [typed] = typedInRow({ promptSource, ...attachment }, [text]);
+  // Other sessions' messages take the same queue, and older hosts do not name their origin.
+  return !attachment.origin && /^<(?:teammate|cross-session|agent)-message|^<channel /.test(text)
+    ? undefined
+    : typed?.text;
+}
+
+/**
+ * For a result that is the user's refusal: the reason that they gave, or "". Current hosts mark one. On
+ * older ones only its wording shows it, which does not count where the row shows that the tool ran.
+ */
+export function denialIn(row: Row, { result, tool }: { result: Row; tool: string }): string | undefined {
   if (result.is_error !== true) return undefined;
   const text = contentText(result.content);
-  if (REFUSAL.test(text)) {
-    const at = text.indexOf(REASON);
-    return at === -1
-      ? ""
-      : withoutEnvelopes(text.slice(at + REASON.length)).replace(/\n\nNote: The user's next.*$/, "");
+  const { decision, source } = asRow(row.permissionDecision);
+  const marked = row.holdsPersonsWords === true || source === "user_reject" ||
+    row.toolDenialKind === "user-rejected" || row.toolUseResult === "User rejected tool use";
+  const mayBeOutput = decision !== undefined || typeof row.toolUseResult === "object" ||
+    /mcp/i.test(tool) && !UNMARKED_REFUSALS.test(asText(row.version));
+  if (!REFUSAL.test(text)) {
+    return marked ? row.holdsPersonsWords === true ? withoutEnvelopes(text) : "" : undefined;
   }
-  if (row.holdsPersonsWords === true) return withoutEnvelopes(text);
-  return asRow(row.permissionDecision).source === "user_reject" ? "" : undefined;
+  if (!marked && mayBeOutput) return undefined;
+  const at = text.indexOf(REASON);
+  return at === -1
+    ? ""
+    : withoutEnvelopes(text.slice(at + REASON.length)).replace(/\n\nNote: The user's next.*$/, "");
 }
 
 /** The user's answers in the result of an AskUserQuestion, each with its question. */
-export function answersIn(row: Row): Typed[] {
-  const { answers, annotations, questions } = asRow(row.toolUseResult);
-  // Any tool's result may have a key of that name.
-  if (
-    !answers ||
-    !questions && !blocksOf(row).some(({ content }) => /\banswered\b/.test(contentText(content).slice(0, 60)))
-  ) return [];
+export function answersIn({ answers, annotations }: Row): Typed[] {
   return Object.entries(asRow(answers)).map(([question, answer]) => ({
     text: [answer, asRow(asRow(annotations)[question]).notes].flat().map(asText).filter(Boolean).join("\n"),
     via: "answer",

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { Failure } from "../../model/failure.ts";
 import { asRow, asText, parseRow, type Row } from "../../model/json.ts";
-import { codexHome } from "./files.ts";
+import { codexHome } from "./home.ts";
 
 /** Sends one request and resolves to its result. */
 export type Call = (method: string, params: Row) => Promise<Row>;

@@ -1,4 +1,4 @@
-import type { Emit } from "../../model/event.ts";
+import type { Emit } from "../../model/entry.ts";
 import type { TouchedFile } from "../../model/handoff.ts";
 import { asList, asRow, asText, parseRow, type Row } from "../../model/json.ts";
 import type { Run } from "../../record/checks.ts";
@@ -47,7 +47,7 @@ export function unwrap(text: string): Omit<Run, "command"> & { session?: string 
 }
 
 /** Emits the files that the output of a successful patch lists. */
-export function patchOutputEvents(output: string, { emit, cwd }: Site): void {
+export function patchOutputFacts(output: string, { emit, cwd }: Site): void {
   if (!output.startsWith(PATCHED)) return;
   for (const [, letter = "", path = ""] of output.matchAll(/^([AMD]) (.+)$/gm)) {
     emit({ kind: "file", path: absolute(path, cwd), action: actionOf(letter) });
@@ -55,7 +55,7 @@ export function patchOutputEvents(output: string, { emit, cwd }: Site): void {
 }
 
 /** Emits the files of a patch event. */
-export function patchEvents(changes: Row, { emit, cwd }: Site): void {
+export function patchFacts(changes: Row, { emit, cwd }: Site): void {
   for (const [path, value] of Object.entries(changes)) {
     const change = asRow(value);
     const moved = asText(change.move_path);
@@ -69,7 +69,7 @@ export function patchEvents(changes: Row, { emit, cwd }: Site): void {
 }
 
 /** Emits a command that has ended. Codex has no tool for reading, so a plain `cat` or `sed -n` counts as one. */
-export function commandEvents(run: Run, { emit, cwd, folder = "" }: Site & { folder?: string }): void {
+export function commandFacts(run: Run, { emit, cwd, folder = "" }: Site & { folder?: string }): void {
   const site = { emit, cwd: absolute(folder, cwd) };
   emit({ kind: "command", ...run });
   // A rollout names its branch only at the start.

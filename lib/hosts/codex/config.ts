@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { asNumber, asRow, asText, type Row } from "../../model/json.ts";
 import { readText } from "../../sys/files.ts";
-import type { PointFacts } from "../host.ts";
-import { codexHome } from "./files.ts";
+import type { PointFacts } from "../hooks.ts";
+import { codexHome } from "./home.ts";
 
 /**
  * Codex's `config.toml` with its default profile applied. It is parsed only if it mentions `needed`,

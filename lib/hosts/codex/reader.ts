@@ -1,16 +1,14 @@
-import type { Emit } from "../../model/event.ts";
-import { asRow, asText, contentText, parseRow, type Row } from "../../model/json.ts";
-import { isBrief, splitBeforeBrief } from "../../model/markup.ts";
-import type { Ledger } from "../../record/ledger.ts";
+import type { Emit, Said } from "../../model/entry.ts";
+import { asNumber, asRow, asText, contentText, parseRow, type Row } from "../../model/json.ts";
 import { hash } from "../../text/hash.ts";
-import { itemId } from "../../text/item_id.ts";
 import { scrub, scrubDeep } from "../../text/redact.ts";
 import { tagged } from "../../text/tagged.ts";
-import type { EventReader, ReaderSetup } from "../host.ts";
+import type { Reader, ReaderSetup } from "../format.ts";
 import { setBounded } from "../set_bounded.ts";
-import { commandEvents, commandLine, patchEvents, type Site } from "./commands.ts";
-import { continuationIn, gaugeOf, typedIn } from "./rows.ts";
-import { type Call, callOf, outputEvents, statusEvents } from "./tools.ts";
+import { commandFacts, commandLine, patchFacts, type Site } from "./commands.ts";
+import { encryptedTokens, historyIn, itemEntries } from "./items.ts";
+import { answersIn, continuationIn, gaugeOf, kindsOf, typedIn } from "./rows.ts";
+import { type Call, callOf, outputFacts, statusFacts } from "./tools.ts";
 
 interface State {
   cwd: string;
@@ -34,6 +32,8 @@ interface State {
   plan: string;
   /** The hash of the thread's goal, whose event repeats as the work goes on. */
   goal: number;
+  /** The time of the latest row. */
+  time: string;
 }
 
 interface Saved {
@@ -53,25 +53,37 @@ const FRESH: State = {
   replaying: false,
   plan: "",
   goal: 0,
+  time: "",
 };
 
-/** Turns the rows of a Codex rollout into events. Most things are logged twice; each is read from one place. */
-export class CodexReader implements EventReader {
+/** Turns the rows of a Codex rollout into entries. Most things are logged twice; each is recorded from one place. */
+export class CodexReader implements Reader {
+  readonly #setup: ReaderSetup;
   readonly #emit: Emit;
-  readonly #ledger: Ledger;
   readonly #state: State;
   /** Calls that await their output, by id, and commands that still run, by `running:<id>`. */
   readonly #calls: Map<string, Call>;
+  /** The time up to which rows have been read before. */
+  readonly #known: string;
 
-  constructor({ emit, ledger, saved }: ReaderSetup) {
-    this.#emit = emit;
-    this.#ledger = ledger;
-    this.#state = (saved as Saved | undefined)?.state ?? { ...FRESH };
-    this.#calls = new Map((saved as Saved | undefined)?.calls);
+  constructor(setup: ReaderSetup) {
+    const saved = setup.saved as Saved | undefined;
+    this.#setup = setup;
+    this.#emit = setup.emit;
+    this.#state = { ...FRESH, ...saved?.state };
+    this.#calls = new Map(saved?.calls);
+    this.#known = setup.overlaps ? this.#state.time : "";
   }
 
-  save(): Saved {
-    return { state: this.#state, calls: [...this.#calls].map(([id, call]) => [id, scrubDeep(call)]) };
+  save({ quotes }: { quotes: boolean }): Saved {
+    const slim = (call: Call): Call =>
+      quotes
+        ? call
+        : { ...call, questions: undefined, target: call.name === "spawn_agent" ? "" : call.target };
+    return {
+      state: quotes ? this.#state : { ...this.#state, plan: "" },
+      calls: [...this.#calls].map(([id, call]) => [id, scrubDeep(slim({ ...call, subjects: [] }))]),
+    };
   }
 
   get #site(): Site {
@@ -81,8 +93,14 @@ export class CodexReader implements EventReader {
   read(row: Row, offset: number): void {
     const payload = asRow(row.payload);
     const state = this.#state;
+    if (this.#known && asText(row.timestamp) <= this.#known) return;
+    state.time = asText(row.timestamp).slice(0, 40);
     switch (row.type) {
       case "session_meta": {
+        const { thread_id, end_byte_offset } = asRow(payload.history_base);
+        if (thread_id) {
+          this.#emit({ kind: "link", link: { id: asText(thread_id), end: asNumber(end_byte_offset) } });
+        }
         // Resuming repeats the first `session_meta`, whose branch may be out of date by now.
         const repeated = state.thread === payload.id;
         if (!repeated) this.#place(payload.cwd, { branch: asText(asRow(payload.git).branch) || undefined });
@@ -95,8 +113,9 @@ export class CodexReader implements EventReader {
       case "compacted":
         return this.#emit({
           kind: "compaction",
+          id: asText(payload.window_id) || state.time,
           trigger: state.compacting ? "manual" : "auto",
-          from: offset,
+          ...this.#setup.whole && historyIn(payload),
         });
       case "event_msg": {
         const usage = gaugeOf(row);
@@ -108,15 +127,25 @@ export class CodexReader implements EventReader {
           ? this.#event(asRow(payload.item), offset)
           : this.#event(payload, offset);
       }
-      case "response_item":
-        if (continuationIn(row)) {
+      case "response_item": {
+        const link = continuationIn(payload);
+        if (link) {
           state.replaying = true;
+          this.#emit({ kind: "link", link });
           this.#emit({ kind: "work_ended" });
-          return this.#emit({ kind: "compaction", trigger: "manual", from: offset });
+          return this.#emit({
+            kind: "compaction",
+            id: state.thread,
+            trigger: "manual",
+            path: "local",
+            history: [],
+          });
         }
         if (payload.role === "user") state.spoke = offset;
+        if (!asRow(row.metadata).compaction_output) return this.#item(payload);
         // A local summary is also logged as a message of the agent's.
-        return asRow(row.metadata).compaction_output ? undefined : this.#item(payload);
+        return this.#emit({ kind: "summary", text: contentText(payload.content), unseen: true });
+      }
     }
   }
 
@@ -147,13 +176,9 @@ export class CodexReader implements EventReader {
         const text = asText(asRow(event.goal).objective);
         const repeated = state.goal === hash(text);
         state.goal = hash(text);
-        return repeated ? undefined : emit({
-          kind: "request",
-          text,
-          via: "command",
-          context: "/goal",
-          id: itemId({ kind: "user", text }),
-        });
+        return repeated
+          ? undefined
+          : emit({ kind: "user", text, via: "command", context: "/goal", unseen: true });
       }
       case "user_message":
       case "UserMessage":
@@ -173,14 +198,16 @@ export class CodexReader implements EventReader {
         return;
       case "thread_rolled_back": {
         state.turns = Math.max(0, state.turns - Number(event.num_turns) || 0);
-        const to = Number(event.num_turns) > 0 ? this.#ledger.get(hash(`turn ${state.turns}`)) : undefined;
+        const to = Number(event.num_turns) > 0
+          ? this.#setup.ledger.get(hash(`turn ${state.turns}`))
+          : undefined;
         return to === undefined ? undefined : emit({ kind: "rewind", to });
       }
       case "patch_apply_end":
       case "FileChange":
         this.#reported(asText(event.call_id ?? event.id));
         if (event.success === true || event.status === "completed") {
-          patchEvents(asRow(event.changes), this.#site);
+          patchFacts(asRow(event.changes), this.#site);
         }
         if (event.status === "declined") {
           emit({ kind: "denied", action: `apply_patch ${Object.keys(asRow(event.changes)).join(" ")}` });
@@ -192,12 +219,12 @@ export class CodexReader implements EventReader {
       case "SubAgentActivity": {
         const id = asText(event.agent_path);
         if (event.kind !== "started" && event.kind !== "interacted") {
-          return statusEvents([[id, event.kind]], this.#site);
+          return statusFacts([[id, event.kind]], this.#site);
         }
         return emit({ kind: "agent_transcript", id, key: asText(event.agent_thread_id) });
       }
       case "CollabAgentToolCall":
-        return statusEvents(Object.entries(asRow(event.agents_states)), this.#site);
+        return statusFacts(Object.entries(asRow(event.agents_states)), this.#site);
     }
   }
 
@@ -205,11 +232,11 @@ export class CodexReader implements EventReader {
     const state = this.#state;
     if (!text) return;
     const via = state.turn === "prompted" ? "mid_turn" : "prompt";
-    if (via === "prompt") this.#ledger.set(hash(`turn ${state.turns++}`), state.spoke || offset);
+    if (via === "prompt") this.#setup.ledger.set(hash(`turn ${state.turns++}`), state.spoke || offset);
     state.spoke = 0;
     if (state.turn === "started") state.turn = "prompted";
     state.compacting = false;
-    this.#emit({ kind: "request", text, via, id: itemId({ kind: "user", text }) });
+    this.#emit({ kind: "user", text, via, unseen: true });
     if (state.plan && /^(?:please )?implement (?:the|this) plan/i.test(text)) {
       this.#emit({ kind: "plan", change: "approved", text: state.plan });
     }
@@ -232,56 +259,70 @@ export class CodexReader implements EventReader {
     if (event.status === "declined") return;
     const exitCode = typeof event.exit_code === "number" ? event.exit_code : null;
     const folder = asText(event.cwd).replace(/^file:\/\//, "");
-    commandEvents({ command, exitCode, output: asText(event.aggregated_output) }, { ...this.#site, folder });
+    commandFacts({ command, exitCode, output: asText(event.aggregated_output) }, { ...this.#site, folder });
   }
 
   #item(item: Row): void {
+    const emit = this.#emit;
     const type = asText(item.type);
-    if (type === "message" && item.role === "developer") {
-      if (splitBeforeBrief(contentText(item.content)).some(isBrief)) {
-        this.#emit({ kind: "brief" });
-      }
-    } else if (this.#state.replaying) return;
-    else if (type === "message") this.#message(item);
-    else if (type === "agent_message") {
-      const ends = contentText(item.content).startsWith("Message Type: FINAL_ANSWER");
-      if (ends) this.#emit({ kind: "work_ended", id: asText(item.author) });
-    } else if (type === "function_call" || type === "custom_tool_call" || type === "local_shell_call") {
-      const call = callOf(item);
+    if (type === "reasoning") return emit({ kind: "reasoning", tokens: encryptedTokens(item) });
+    if (this.#state.replaying && item.role !== "developer") {
+      return itemEntries(item).forEach((entry) => emit({ ...entry, copy: true }));
+    }
+    if (type.endsWith("_call_output")) return this.#output(item);
+    const calls = type === "function_call" || type === "custom_tool_call" || type === "local_shell_call";
+    const call = calls ? callOf(item) : undefined;
+    const entries = itemEntries(item, call);
+    entries.forEach(emit);
+    if (call) {
       this.#state.compacting = false;
       setBounded(this.#calls, [call.id, call]);
-      this.#emit({ kind: "call", tool: call.name });
-      for (const text of Object.values(call.questions ?? {})) this.#emit({ kind: "question", text });
-    } else if (type.endsWith("_call_output")) this.#output(asText(item.call_id), item.output);
+      for (const text of Object.values(call.questions ?? {})) emit({ kind: "question", text });
+    } else if (!kindsOf(item).includes("user.text")) entries.forEach((entry) => this.#message(entry));
   }
 
-  #message(message: Row): void {
-    const text = contentText(message.content);
-    if (message.role === "assistant") {
+  #message(entry: Said): void {
+    const { text } = entry;
+    if (entry.kind === "assistant") {
       const plan = tagged(text, "proposed_plan");
-      this.#emit({ kind: "reply", text, final: message.phase !== "commentary" });
       if (!plan) return;
       this.#state.plan = scrub(plan);
       this.#emit({ kind: "plan", change: "proposed", text: plan });
-    } else if (text.startsWith("<subagent_notification>")) {
+    } else if (entry.kind !== "context" || entry.hook) return;
+    else if (entry.relay) this.#emit({ kind: "work_ended", id: entry.relay.from });
+    else if (text.startsWith("<subagent_notification>")) {
       const notice = parseRow(tagged(text, "subagent_notification")) ?? {};
-      statusEvents([[asText(notice.agent_id ?? notice.agent_path), notice.status]], this.#site);
+      statusFacts([[asText(notice.agent_id ?? notice.agent_path), notice.status]], this.#site);
     } else if (text.startsWith("<user_shell_command>")) {
-      const command = tagged(text, "command");
-      this.#emit({ kind: "request", text: command, via: "shell", id: itemId({ kind: "context", text }) });
+      this.#emit({ kind: "user", text: tagged(text, "command"), via: "shell", unseen: true });
     }
   }
 
-  #output(id: string, output: unknown): void {
-    const own = this.#calls.get(id);
-    if (!own) return;
-    this.#calls.delete(id);
-    if (own.reported && !own.plan && !own.target) return;
-    const text = contentText(output);
+  #answers(result: Said, { questions }: Call): void {
+    const answers = answersIn(result.text);
+    const user_text = answers.map(([, answer]) => answer).join("\n");
+    this.#emit(result.kind === "tool_result" && user_text ? { ...result, user_text } : result);
+    this.#emit({ kind: "question_closed" });
+    for (const [id, text] of answers) {
+      this.#emit({ kind: "user", text, via: "answer", context: questions?.[id], unseen: true });
+    }
+  }
+
+  #output(item: Row): void {
+    const own = this.#calls.get(asText(item.call_id));
+    this.#calls.delete(asText(item.call_id));
+    const settled = !own || own.reported && !own.plan && !own.target;
+    if (settled && !this.#setup.whole) return;
+    const [result] = itemEntries(item);
+    if (!result) return;
+    if (own?.name === "request_user_input") return this.#answers(result, own);
+    this.#emit(result);
+    if (settled) return;
+    const { text } = result;
     // `write_stdin` and `wait` return the rest of a command that was still running.
     const key = `running:${own.target}`;
     const call = this.#calls.get(key) ?? own;
-    const running = outputEvents(call === own ? own : { ...call, plan: undefined }, text, this.#site);
+    const running = outputFacts(call === own ? own : { ...call, plan: undefined }, text, this.#site);
     if (running !== undefined && running === own.target) return;
     if (this.#calls.delete(key)) this.#emit({ kind: "work_ended", id: own.target });
     if (running === undefined) return;

@@ -1,22 +1,22 @@
-import type { Usage } from "../../model/event.ts";
+import type { Link, Usage } from "../../model/entry.ts";
 import { asList, asNumber, asRow, asText, contentText, parseRow, type Row } from "../../model/json.ts";
-import type { Base } from "../host.ts";
 
 const MARKER = /^<prep-compact-continues thread="([\w-]+)" offset="(\d+)">/;
 const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
-const WRAPPER = /^\s{0,8}(?:<|# (?!Diff comments|Response annotations))/;
+/** How the editors and the app open what they put before a request. Any other heading is the user's own. */
+const WRAPPER =
+  /^\s{0,8}(?:<[\w-]+-context\b|# (?:Context from my IDE setup|Files (?:mentioned|pasted) by the user|In app browser|Chrome tabs|Selected text|Review findings|Applications mentioned by the user):)/;
 
 /** Opens a thread that `compact` made, and names the rollout and the offset that it continues from. */
-export function continuationMarker({ id, end }: Base): string {
+export function continuationMarker(id: string, end: number): string {
   return `<prep-compact-continues thread="${id}" offset="${end}">This thread continues an earlier one, compacted.</prep-compact-continues>`;
 }
 
-/** The base that a row names, if it is our marker. Only a developer message counts: no user or tool can write one. */
-export function continuationIn(row: Row): Base | undefined {
-  const payload = asRow(row.payload);
-  if (row.type !== "response_item" || payload.role !== "developer") return undefined;
-  const [, id, end] = MARKER.exec(contentText(payload.content)) ?? [];
-  return id && !kindsOf(payload).includes("hooks.additional_context") ? { id, end: Number(end) } : undefined;
+/** The link in an item, if it is our marker. Only a developer message counts: no user or tool can write one. */
+export function continuationIn(item: Row): Link | undefined {
+  if (item.role !== "developer") return undefined;
+  const [, id, end] = MARKER.exec(contentText(item.content)) ?? [];
+  return id && !kindsOf(item).includes("hooks.additional_context") ? { id, end: Number(end) } : undefined;
 }
 
 /** Who wrote each block of a message, such as `user.text`. Older rollouts do not say. */
@@ -32,7 +32,6 @@ export function typedIn(message: string): string {
 
 /** The user's answers in the output of `request_user_input`, by question id. */
 export function answersIn(output: string): [string, string][] {
-  if (!output.startsWith('{"answers"')) return [];
   return Object.entries(asRow(parseRow(output)?.answers))
     .map(([id, answer]) => [id, asList(asRow(answer).answers).map(asText).join("\n")]);
 }
@@ -45,11 +44,4 @@ export function gaugeOf(row: Row): Usage | "compacted" | undefined {
   const info = asRow(payload.info);
   const tokens = asNumber(asRow(info.last_token_usage).total_tokens);
   return tokens > 0 ? { tokens, window: asNumber(info.model_context_window) || undefined } : undefined;
-}
-
-/** Whether a row is something that the model said or called. */
-export function isModelOutput(row: Row): boolean {
-  const { type, role } = asRow(row.payload);
-  return row.type === "response_item" &&
-    (role === "assistant" || type === "reasoning" || asText(type).endsWith("_call"));
 }

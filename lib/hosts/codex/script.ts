@@ -1,4 +1,4 @@
-import type { TodoChange } from "../../model/event.ts";
+import type { TodoChange } from "../../model/entry.ts";
 
 // Code mode calls tools from JavaScript. A plan, and in legacy threads a command, leaves no trace but
 // that source, so their literal arguments are read from it. Nothing is evaluated.

@@ -1,15 +1,16 @@
-import type { TodoChange } from "../../model/event.ts";
+import type { TodoChange } from "../../model/entry.ts";
 import { asList, asRow, asText, parseRow, type Row } from "../../model/json.ts";
-import { itemId } from "../../text/item_id.ts";
 import { absolute } from "../../text/paths.ts";
-import { commandEvents, commandLine, patchOutputEvents, type Site, unwrap } from "./commands.ts";
-import { answersIn } from "./rows.ts";
+import { commandFacts, commandLine, patchOutputFacts, type Site, unwrap } from "./commands.ts";
 import { readScript } from "./script.ts";
 
 /** A tool call that awaits its output, less the input that the output will not need. */
 export interface Call {
   id: string;
   name: string;
+  /** Its files, its command or its query. */
+  subjects: string[];
+  patches?: boolean;
   command?: string;
   /** The command's directory. */
   folder?: string;
@@ -22,16 +23,31 @@ export interface Call {
 }
 
 const SHELLS = ["exec_command", "shell", "shell_command", "local_shell", "container.exec"];
+const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: ([^\n\\]+)/g;
 const OVER = /^(?:completed|errored|failed|shutdown|not_?found|interrupted|closed)$/i;
 
 /** The part of a call that matters later. */
 export function callOf(payload: Row): Call {
-  const call: Call = { id: asText(payload.call_id), name: asText(payload.name) || "local_shell" };
+  const call: Call = {
+    id: asText(payload.call_id),
+    name: asText(payload.name) || "local_shell",
+    subjects: [],
+  };
+  const source = asText(payload.input);
+  if (source.includes("*** Begin Patch")) {
+    call.subjects = [...source.matchAll(PATCHED_FILE)].map(([, path = ""]) => path);
+    call.patches = true;
+  }
   if (call.name === "exec") {
-    const source = asText(payload.input);
     const { plan, commands } = readScript(source);
     const target = /write_stdin\(\{\s*"?session_id"?:\s*(\d+)/.exec(source)?.[1];
-    return { ...call, plan, target, command: commands.length === 1 ? commands[0] : undefined };
+    return {
+      ...call,
+      subjects: call.patches ? call.subjects : commands.slice(0, 1),
+      plan,
+      target,
+      command: commands.length === 1 ? commands[0] : undefined,
+    };
   }
   const input = parseRow(asText(payload.arguments) || "{}") ?? {};
   if (SHELLS.includes(call.name)) {
@@ -51,11 +67,12 @@ export function callOf(payload: Row): Call {
   } else {
     call.target = String(input.target ?? input.id ?? input.session_id ?? input.cell_id ?? "");
   }
-  return call;
+  const subject = call.command ?? asText(input.task_name ?? input.url ?? input.query ?? input.description);
+  return subject ? { ...call, subjects: [subject] } : call;
 }
 
 /** Emits the end of each agent whose status, in whatever form, says that it is over. */
-export function statusEvents(statuses: [string, unknown][], { emit }: Site): void {
+export function statusFacts(statuses: [string, unknown][], { emit }: Site): void {
   for (const [id, status] of statuses) {
     const word = asText(status) || asText(asRow(status).status) || Object.keys(asRow(status))[0] || "";
     if (OVER.test(word)) emit({ kind: "work_ended", id });
@@ -63,22 +80,15 @@ export function statusEvents(statuses: [string, unknown][], { emit }: Site): voi
 }
 
 /** Emits what a call and its output show. Returns the id of the process or script, if that is still running. */
-export function outputEvents(call: Call, text: string, site: Site): string | undefined {
+export function outputFacts(call: Call, text: string, site: Site): string | undefined {
   const { emit } = site;
   if (call.plan && /^(?:Plan updated|Script (?:completed|running))/.test(text)) {
     emit({ kind: "todos", todos: call.plan });
   }
-  if (call.name === "apply_patch" && !call.reported) patchOutputEvents(unwrap(text).output, site);
-  if (call.command && !call.reported) return runEvents(call, text, site);
+  if (call.name === "apply_patch" && !call.reported) patchOutputFacts(unwrap(text).output, site);
+  if (call.command && !call.reported) return runFacts(call, text, site);
 
   switch (call.name) {
-    case "request_user_input":
-      emit({ kind: "question_closed" });
-      for (const [question, answer] of answersIn(text)) {
-        const id = itemId({ kind: "tool_result", call_id: call.id, text: "" });
-        emit({ kind: "request", text: answer, via: "answer", context: call.questions?.[question], id });
-      }
-      break;
     case "spawn_agent": {
       const launched = parseRow(text) ?? {};
       const id = asText(launched.task_name ?? launched.agent_id);
@@ -98,17 +108,17 @@ export function outputEvents(call: Call, text: string, site: Site): string | und
       break;
     case "wait":
     case "wait_agent":
-      if (text.startsWith("{")) statusEvents(Object.entries(asRow(parseRow(text)?.status)), site);
+      if (text.startsWith("{")) statusFacts(Object.entries(asRow(parseRow(text)?.status)), site);
       break;
     case "list_agents":
-      statusEvents(
+      statusFacts(
         asList(parseRow(text)?.agents).map(asRow).map((a) => [asText(a.agent_name), a.agent_status]),
         site,
       );
   }
 }
 
-function runEvents(
+function runFacts(
   { name, command = "", folder }: Call,
   text: string,
   { emit, cwd }: Site,
@@ -130,6 +140,6 @@ function runEvents(
   };
   emit({ kind: "allowed", action: command });
   if (command.includes("apply_patch")) {
-    patchOutputEvents(run.output, { emit, cwd: absolute(folder ?? "", cwd) });
-  } else commandEvents(run, site);
+    patchOutputFacts(run.output, { emit, cwd: absolute(folder ?? "", cwd) });
+  } else commandFacts(run, site);
 }

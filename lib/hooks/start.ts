@@ -1,0 +1,59 @@
+import type { Brief } from "../brief/brief.ts";
+import type { Outcome } from "../hosts/hooks.ts";
+import { briefFor } from "../session/brief_for.ts";
+import { CompactionState, type UnderWay } from "../session/compaction_state.ts";
+import { readSession } from "../session/read_session.ts";
+import { claim, compactionDeadline, type EventOf, type HookContext, warnedFlag } from "./context.ts";
+
+/** What goes back into the context after the compaction with some number. */
+interface Restoration {
+  ordinal: number;
+  brief?: Brief;
+  /** The history that the gate accepted before the host reset its context. */
+  replacement?: string;
+}
+
+/** At a session's start: puts the brief back if a compaction is waiting for it, exactly once. */
+export async function onStart({ source }: EventOf<"start">, context: HookContext): Promise<Outcome | void> {
+  const { session, settings, part } = context;
+  const { restoresLate } = session.host.hooks;
+  if (source === "compact" && part === 1) warnedFlag(session).clear();
+  if (source !== "compact" && !(restoresLate && source === "resume")) return;
+  const state = new CompactionState<Restoration>(session);
+  const compaction = state.underWay ?? {};
+  if (!session.path || !settings.restore && !compaction.replacement) return;
+
+  const deadline = compactionDeadline(session);
+  const { ordinal, brief, replacement } = await state.restore(
+    (until) => compose(context, { compaction, until, deadline, compacted: source === "compact" }),
+    { mayStore: settings.user_quotes },
+  );
+  if (!brief && !replacement || !claim(context, `restore ${ordinal}`)) return;
+  if (restoresLate) state.end();
+  return {
+    context: [replacement, brief?.parts[part - 1]].filter(Boolean).join("\n"),
+    notice: part === 1 ? brief?.notice : undefined,
+  };
+}
+
+async function compose(
+  { session, settings, alone }: HookContext,
+  { compaction, compacted, ...limits }: {
+    compaction: UnderWay;
+    compacted: boolean;
+    until?: number;
+    deadline: number;
+  },
+): Promise<Restoration> {
+  const reading = await readSession(session, { settings, ...limits });
+  const { compactions, compactions: { length: ordinal } } = reading.handoff;
+  const latest = compactions.at(-1);
+  if (session.host.hooks.restoresLate && (latest ? latest.restored : !compacted)) return { ordinal };
+  const { replacement, held } = compaction;
+  const source = { reading, settings, held: new Set(held), parts: alone ? 1 : undefined };
+  return {
+    ordinal,
+    brief: settings.restore ? await briefFor(session, source) : undefined,
+    replacement: replacement && latest && latest.at >= replacement.offset ? replacement.text : undefined,
+  };
+}

@@ -1,0 +1,90 @@
+import type { Message, Usage } from "../model/entry.ts";
+import type { CompactionPath, Reason } from "../model/gate.ts";
+import type { Handoff } from "../model/handoff.ts";
+import type { Row } from "../model/json.ts";
+import type { Kept } from "./kept.ts";
+
+/** A compaction that the host is about to make. */
+export interface Impending {
+  trigger: "auto" | "manual";
+  /** What the user typed after `/compact`. */
+  instructions: string;
+}
+
+/** A new history in the host's own form, or why the host cannot take it. */
+export type Expressed = { native: unknown } | { reason: Reason; detail: string };
+
+/** A host that hands its live history over, and takes a new one back. */
+export interface Handover {
+  /** The history that the model sees, completed from the one that the transcript gives. */
+  live(recorded: readonly Message[]): Message[];
+  express(kept: readonly Kept[], old: { messages: readonly Message[]; handoff: Handoff }): Expressed;
+}
+
+/** What a host can tell us. `occasion` is the same for hooks that fire for the same prompt or compaction. */
+export type HookEvent =
+  | { kind: "prompt"; text: string; occasion: string }
+  /** A turn or a compaction is over, and is in the transcript. */
+  | { kind: "rest"; window?: number }
+  | ({ kind: "before_compaction"; occasion: string } & Impending)
+  /** `early` is a question about a compaction that may never come. */
+  | ({ kind: "handover"; early: boolean; handover: Handover } & Impending)
+  | { kind: "start"; source: "compact" | "resume" | "new" };
+
+/** One call of a hook. */
+export interface HookRequest {
+  /** The host's name for the event. */
+  name: string;
+  sessionId: string;
+  /** Empty if the host does not say. */
+  transcript: string;
+  event: HookEvent;
+}
+
+/** What we have for the host. */
+export interface Outcome {
+  /** For the user, and not for the model. */
+  notice?: string;
+  /** For the model. */
+  context?: string;
+  /** For the model that writes the summary. */
+  steering?: string;
+  /** Stops the compaction, and tells the user why. */
+  refusal?: string;
+  /** The new history, as `Handover.express` made it. */
+  replacement?: unknown;
+}
+
+/** What is known about when a session will compact. */
+export interface PointFacts extends Partial<Usage> {
+  /** The context's size at this model's latest automatic compaction. */
+  observed?: number;
+}
+
+/** How a host calls us, and what it can do with an answer. */
+export interface Hooks {
+  /** What a payload asks; undefined if it is nothing to us. */
+  requestOf(payload: Row): HookRequest | undefined;
+  /** What to print for an outcome. */
+  answer(outcome: Outcome, request: HookRequest): Row | string | undefined;
+  /** Reads a status bar's payload, if the host has one. */
+  statusOf?(payload: Row): { sessionId: string; transcript: string; window?: number };
+  /** Whether some versions start a hook's program without its arguments. */
+  mayDropArguments?: boolean;
+  /** What the user types before a skill's name. */
+  skillSigil: string;
+  /** Whether `/compact` takes instructions, from the user or from a hook. */
+  steerable: boolean;
+  /** How many hooks may deliver a brief, and the UTF-16 units that each carries. */
+  delivery: { parts: number; partSize: number };
+  /** How long the transcript may lag behind the hooks. */
+  lagMs: number;
+  /** How long a restoring hook may read, within the time limit that it is installed with. */
+  patienceMs: number;
+  /** Whether a compaction is in the transcript before its brief is asked for, which may be late, and twice. */
+  restoresLate: boolean;
+  /** How a session's next compaction will go. One that `resets` leaves nothing but a hook's text. */
+  nextCompaction?(transcript: string): Promise<{ path: CompactionPath; resets: boolean }>;
+  /** The size of context at which the host compacts. */
+  compactionPoint(facts: PointFacts): Promise<number>;
+}

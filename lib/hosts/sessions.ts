@@ -1,0 +1,48 @@
+import type { Link } from "../model/entry.ts";
+import type { Row } from "../model/json.ts";
+import type { Span } from "../sys/chunks.ts";
+import type { RowReading } from "../sys/read_rows.ts";
+
+/** The state of a transcript. */
+export interface Extent {
+  /** The position after its last row. */
+  size: number;
+  modified: number;
+  /** Changes when another transcript takes its place. */
+  identity: number;
+  /** It can be read only from its start, and `size` is no position. */
+  packed?: boolean;
+}
+
+/** How a host's transcripts are reached. A position is a number that rises from row to row, such as a byte offset. */
+export interface Storage {
+  /** Undefined if no transcript is there. */
+  extentOf(path: string): Extent | undefined;
+  read(path: string, reading: RowReading): Promise<{ offset: number; done: boolean }>;
+  /** The rows in a span that hold one of some texts, newest first. */
+  backward(path: string, search: Span & { marks: readonly string[]; deadline: number }): Iterable<Row>;
+  /** A cheap digest of the rows before a position, which changes if they are rewritten. */
+  sealOf(path: string, end: number): number;
+}
+
+/** The ancestor that a link names. It has no `path` if its transcript no longer holds what the link needs. */
+export interface Ancestor {
+  id: string;
+  path?: string;
+  end?: number;
+}
+
+/** Where a host's sessions are. */
+export interface Sessions {
+  /** Holds the session's id in the agent's shell. */
+  variable: string;
+  storage: Storage;
+  /** The transcripts of all sessions on this machine. */
+  list(): string[];
+  /** A session's current transcript, going by names alone. */
+  find(id: string): string | undefined;
+  /** Follows a link that stands in the transcript `from`. */
+  ancestor(link: Link, from: string): Promise<Ancestor>;
+  /** The transcripts of a subagent, or of a team of them. */
+  delegates(key: string, from: string): Promise<string[]>;
+}

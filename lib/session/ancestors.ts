@@ -1,0 +1,99 @@
+import { hostNamed } from "../hosts/hosts.ts";
+import type { Ancestor } from "../hosts/sessions.ts";
+import { takeBack } from "../record/take_back.ts";
+import { loadProgress } from "../store/handoffs.ts";
+import { fileKey } from "../store/paths.ts";
+import {
+  type Base,
+  basesLength,
+  type Cursor,
+  type Followed,
+  freshCursor,
+  type Progress,
+} from "../store/progress.ts";
+import { freshProgress } from "./fold.ts";
+import type { Session } from "./locate.ts";
+import { probe } from "./probe.ts";
+
+/** Looks for the transcript that a link names. One that is shorter than the link needs counts as gone. */
+export async function findAncestor({ link, from }: Followed): Promise<Ancestor> {
+  const sessions = hostNamed(link.host ?? from.host)?.sessions;
+  const { id, path = "", end = 0 } = await sessions?.ancestor(link, from.path) ?? { id: link.id };
+  const extent = sessions?.storage.extentOf(path);
+  return extent && (extent.packed || extent.size >= end) ? { id, path, end } : { id };
+}
+
+/** Whether each earlier transcript of a chain is still as it was read, so that the chain can be folded anew. */
+export function isIntact({ bases }: Pick<Cursor, "bases">): boolean {
+  return bases.every(({ host, path, length, seal }) => {
+    const storage = hostNamed(host)?.sessions.storage;
+    return storage?.extentOf(path) && (seal === undefined || seal === storage.sealOf(path, length));
+  });
+}
+
+/** The position in a stored record at which a link leaves it; undefined if the record is not of that ancestor. */
+function pointIn({ handoff, cursor }: Progress, { link }: Followed, id: string): number | undefined {
+  const isAncestor = handoff.session_id === id;
+  if (link.compaction) {
+    const at = handoff.compactions.find((compaction) => compaction.id === link.compaction)?.at;
+    return at ?? (isAncestor ? cursor.offset : undefined);
+  }
+  const paths = [...cursor.bases.map(({ path }) => path), handoff.transcript_path];
+  const named = paths.findIndex((path) => path === link.path || path.includes(`${link.id}.`));
+  const index = named === -1 && isAncestor ? paths.length - 1 : named;
+  return index === -1
+    ? undefined
+    : basesLength({ bases: cursor.bases.slice(0, index) }) + (link.end ?? Infinity);
+}
+
+/** Starts a session from a stored record, up to where its ancestor was left: the ancestor's, or its own older one. */
+async function fromRecord(
+  session: Session,
+  met: Followed,
+  chain: Pick<Cursor, "bases" | "links">,
+): Promise<Progress | undefined> {
+  const id = met.missing ?? "";
+  for (const key of [await fileKey(id), ...session.cached ? [session.key] : []]) {
+    const stored = loadProgress(key);
+    const point = stored && pointIn(stored, met, id);
+    if (!stored || point === undefined) continue;
+    const length = Math.min(point, stored.cursor.offset);
+    stored.loadStory?.();
+    takeBack(stored.handoff, { start: length, end: Infinity });
+    met.stored = true;
+    const base = { host: stored.handoff.host, session: id, path: "", length };
+    return {
+      handoff: {
+        ...stored.handoff,
+        host: session.host.name,
+        session_id: session.id,
+        transcript_path: session.path,
+      },
+      cursor: freshCursor({ ...chain, bases: [base, ...chain.bases], offset: length }),
+      ledger: stored.ledger.before(length),
+    };
+  }
+}
+
+/** Starts a session's fold again, with the ancestor that a link names before its chain. */
+export async function withAncestor(
+  session: Session,
+  { cursor, met }: { cursor: Cursor; met: Followed },
+): Promise<Progress> {
+  const chain = { bases: cursor.bases, links: [...cursor.links, met] };
+  const { id, path, end = 0 } = await findAncestor(met);
+  const host = hostNamed(met.link.host ?? met.from.host);
+  const loops = path === session.path || cursor.bases.some((base) => base.path === path);
+  if (!path || !host || loops) {
+    met.missing = id;
+    return !loops && await fromRecord(session, met, chain) || freshProgress(session, chain);
+  }
+  const base: Base = {
+    host: host.name,
+    session: (await probe(path, host))?.id ?? id,
+    path,
+    length: end,
+    seal: host.sessions.storage.sealOf(path, end),
+  };
+  return freshProgress(session, { ...chain, bases: [base, ...chain.bases] });
+}

@@ -1,0 +1,44 @@
+import type { Head } from "../hosts/format.ts";
+import type { Host } from "../hosts/host.ts";
+import { ALL_HOSTS, anyHost } from "../hosts/hosts.ts";
+import { LINE_FILES } from "../hosts/line_files.ts";
+import { Failure } from "../model/failure.ts";
+import { statOf } from "../sys/files.ts";
+
+/** A transcript's host, and what its first rows say. */
+export interface Probe extends Head {
+  host: Host;
+}
+
+const PROBED_LINES = 200;
+
+/** Reads the head of a transcript, of any host or of one. Returns undefined if no such rows are there. */
+export async function probe(path: string, only?: Host): Promise<Probe | undefined> {
+  let found: Probe | undefined;
+  let lines = 0;
+  const hosts = only ? [only] : ALL_HOSTS;
+  await (only?.sessions.storage ?? LINE_FILES).read(path, {
+    wanted: (line) => !hosts.some(({ format }) => format.isBookkeeping(line)),
+    onRow(row) {
+      for (const host of hosts) {
+        const head = found ? undefined : host.format.headOf(row, path);
+        if (head) found = { host, ...head };
+      }
+      return found !== undefined || ++lines > PROBED_LINES;
+    },
+    onBroken: () => void lines++,
+    shouldStop: () => lines > PROBED_LINES,
+  });
+  return found;
+}
+
+/** Like `probe`, for a file that the user named: anything but a transcript is an error. */
+export async function probeNamed(path: string): Promise<Probe> {
+  const stat = statOf(path);
+  if (!stat) throw new Failure(`no file '${path}' (try: prep-compact sessions)`);
+  if (!stat.isFile()) throw new Failure(`'${path}' is not a regular file (name a session's .jsonl file)`);
+  const found = await probe(path);
+  if (found) return found;
+  const cause = stat.size === 0 ? "it is empty" : `it has no rows of ${anyHost()}`;
+  throw new Failure(`'${path}' is not a transcript: ${cause} (try: prep-compact sessions)`);
+}
