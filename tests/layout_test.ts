@@ -13,11 +13,12 @@ const LAYERS = [
   ["gate"],
   ["brief"],
   ["record"],
+  ["shell"],
   ["text"],
   ["sys"],
   ["model"],
 ];
-const PURE = ["gate", "brief", "record", "text"];
+const PURE = ["gate", "brief", "record", "shell", "text"];
 
 const folderOf = (path) => path.split("/")[0];
 const depthOf = (path) => LAYERS.findIndex((layer) => layer.includes(folderOf(path)));
