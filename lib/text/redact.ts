@@ -1,67 +1,74 @@
 import { clipMiddle } from "./clip.ts";
 import { plain } from "./plain.ts";
+import { commands } from "./secrets/commands.ts";
+import { keyBlocks } from "./secrets/key_blocks.ts";
+import { labelled } from "./secrets/labelled.ts";
+import { nearLabels } from "./secrets/near_labels.ts";
+import { phrases } from "./secrets/phrases.ts";
+import { prefixedKeys } from "./secrets/prefixed_keys.ts";
+import type { Secret } from "./secrets/secret.ts";
+import { urlPasswords } from "./secrets/url_passwords.ts";
 
 const MARK = "[redacted]";
 
-// Every pattern starts at a literal and consumes what it scans, or scans a bounded stretch, so
-// the time stays linear on hostile text. None goes by entropy: hashes and UUIDs must survive.
-const PRIVATE_KEY =
-  /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[^]{0,200}?[A-Za-z0-9+/]{16}[^-]{0,16000}-----END [A-Z0-9 ]{1,40}-----|(?:(?:\s|\\[nr]){0,16}[A-Za-z0-9+/=]{16,}){1,400})/g;
-
-const TOKEN =
-  /(?:\b|(?<=\\[nrt]|_))(?:sk-(?:ant-|proj-|or-|svcacct-)[\w-]{12,}|sk-(?=[\w-]{0,40}?\w{16})[\w-]{20,}|[sr]k_(?:live|test)_\w{12,}|whsec_\w{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|x(?:ox[abeprs]|app)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}|(?:npm_|hf_|gsk_|xai-|lin_api_|dop_v1_|shpat_|sbp_|ntn_)[A-Za-z0-9]{30,}|pypi-AgE[\w-]{20,}|hvs\.[\w-]{24,}|SG\.[\w-]{16,64}\.[\w-]{16,}|AGE-SECRET-KEY-1\w{40,}|eyJ[\w-]{8,400}\.eyJ[\w-]{8,}(?:\.[\w-]*)?|hooks\.slack\.com\/services\/[\w/]{20,}|discord\.com\/api\/webhooks\/[\w/-]{20,})/g;
-
-const URL_PASSWORD =
-  /(:\/\/(?:[^\s:/@]{0,128}:(?!\d{1,5}[/?])|(?=[\w-]{20,200}@)))(?:[^\s/]{1,256}|[^\s@"']{1,128})(?=@)/g;
-
-const OPTION_PASSWORD =
-  /((?:^|\s)(?:-u|--user) ["']?[^\s:]{1,64}:(?![\d$])|\bmysql\w{0,8} [^\n]{0,200}?(?<= )-p(?=\S))["']?[^\s"']{4,}/g;
-
-const HEADER =
-  /(authorization\\?["']?:? {0,4}\\?["']?(?:basic|token|bearer) {1,4}|bearer {1,4}(?=[\w.~+/=-]{0,64}\d))[\w.~+/=-]{12,}/gi;
-
-const ASSIGNMENT =
-  /(?<name>(?:(?<password>pass(?:word|wd|phrase)|_p(?:ass|wd)\b)|secret|token|(?:api|access|account|private|secret)[_ -]?key|(?<vague>_key|session))(?:_[a-z]{1,12})?[\\"'*`]{0,3}(?<sign> {0,4}(?:=>|[:=>])\*{0,2} {0,4}| is | ))(?:(?<quote>\\?["'`])(?<quoted>[^\s"'`\\]{6,})|(?<bare>[^\s"'`\\,;&()<>[\]{}]{6,})(?![(\w]))/gi;
-
-// Most texts hold none of these, and they are far cheaper to look for than the patterns.
-const LONG_WORD = /[\w-]{15}/;
-const NAMED = /pass|_pwd|secret|token|key|session/i;
-
-/** Whether a value is too much of a jumble to be a word, a name in code or a path. */
-function isJumble(value: string): boolean {
-  const changes = value.match(/[a-z][A-Z\d]|[A-Z]\d|\d[A-Za-z]/g)?.length ?? 0;
-  return value.length >= 16 && changes * 6 >= value.length && /[a-z]/.test(value) && /[A-Z]/.test(value) &&
-    /\d/.test(value);
+/** The text with JSON's `\n`, `\r`, `\t` and `\/` read as what they stand for, padded so that offsets hold. */
+function unescaped(text: string): string {
+  return text.replace(/\\{1,4}([nrt/])/g, ({ length }, letter) => {
+    return letter === "/" ? "/".repeat(length) : (letter === "n" ? "\n" : "").padStart(length);
+  });
 }
 
-/** Code and prose use such names all the time, so the value must look like a secret too. */
-function redactAssigned(whole: string, ...match: unknown[]): string {
-  const [offset, text, groups] = match.slice(-3) as [number, string, Record<string, string | undefined>];
-  const { name = "", password, vague, sign = "", quote = "", quoted, bare = "" } = groups;
-  const value = quoted ?? bare;
-  const assigned = sign !== " " || /(?:^|\s)--[\w-]*$/.test(text.slice(Math.max(0, offset - 30), offset));
-  const reference = /^[$/~.*]|^[A-Za-z_]\w*\.[A-Za-z_]/.test(value);
-  const literal = sign === "=" || sign === " " || /["']/.test(quote);
-  const mixed = /\d/.test(value) && /[A-Za-z]/.test(value);
-  const plausible = password
-    ? /\d/.test(value) || literal
-    : mixed && value.length >= 12 || literal && value.length >= 32;
-  return isJumble(value) || assigned && !vague && !reference && plausible ? name + quote + MARK : whole;
+const FINDERS = [prefixedKeys, keyBlocks, urlPasswords, labelled, phrases, commands, nearLabels];
+
+/** The secrets of a text, by where they start. They may overlap. */
+function secretsIn(text: string): Secret[] {
+  const read = text.includes("\\") ? unescaped(text) : text;
+  const secrets: Secret[] = [];
+  for (const find of FINDERS) for (const secret of find(read)) secrets.push(secret);
+  return secrets.sort((a, b) => a.start - b.start);
 }
 
-/** The text with keys, tokens, private keys and passwords replaced by a mark. */
+function mask(text: string, secrets: Secret[]): string {
+  let masked = "";
+  let done = 0;
+  for (const { start, end } of secrets) {
+    if (end <= done) continue;
+    if (start > done || done === 0) masked += text.slice(done, start) + MARK;
+    // What follows a secret of several lines must not join the line that it began on, which may be a pin.
+    if (end < text.length && !/[\r\n]/.test(text.charAt(end)) && text.slice(start, end).includes("\n")) {
+      masked += `\n${MARK}`;
+    }
+    done = end;
+  }
+  return masked + text.slice(done);
+}
+
+// A mark is shorter than most secrets, so it can bring another within reach of its label.
+const ROUNDS = 8;
+
+function remove(text: string, accept: (secret: Secret) => boolean): string {
+  let rest = text;
+  for (let round = 0; round < ROUNDS; round++) {
+    const secrets = secretsIn(rest).filter(accept);
+    if (secrets.length === 0) break;
+    rest = mask(rest, secrets);
+  }
+  return rest;
+}
+
+/** The text with keys, tokens, private keys and passwords replaced by a mark. No two lines are joined. */
 export function redact(text: string): string {
-  let rest = LONG_WORD.test(text) ? text.replace(TOKEN, MARK) : text;
-  if (rest.includes("PRIVATE KEY")) rest = rest.replace(PRIVATE_KEY, MARK);
-  if (rest.includes("://")) rest = rest.replace(URL_PASSWORD, `$1${MARK}`);
-  if (/-u |--user |mysql/.test(rest)) rest = rest.replace(OPTION_PASSWORD, `$1${MARK}`);
-  if (/earer |ization/i.test(rest)) rest = rest.replace(HEADER, `$1${MARK}`);
-  return NAMED.test(rest) ? rest.replace(ASSIGNMENT, redactAssigned) : rest;
+  return remove(text, () => true);
 }
 
 /** Transcript text made fit to store or show: plain and redacted. */
 export function scrub(text: string): string {
   return redact(plain(text));
+}
+
+/** Like `scrub`, but it removes only what can be nothing but a secret: a pin is kept word for word. */
+export function scrubPin(text: string): string {
+  return remove(plain(text), (secret) => secret.sure);
 }
 
 // Wider than any secret, so that one which straddles the cut is still seen whole.

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { redact } from "../../lib/text/redact.ts";
+import { redact, scrubPin } from "../../lib/text/redact.ts";
 
 const SECRET = ["q7Rk2mZp", "9XwB4tLn", "6VcD"].join("");
 
@@ -56,4 +56,32 @@ Deno.test("names, code, hashes and ids are left as they are", () => {
     ...["reset the password before lunch", "mysql --protocol=tcp -p", "--password-file secrets.txt"],
   ];
   assert.deepEqual(texts.map(redact), texts);
+});
+
+Deno.test("a pin loses an unmistakable secret, and only that", () => {
+  const forms = [
+    ...["deploy with ghp_V", "use postgres://app:V@db/shop", "set API_TOKEN=V", "the API key is V"],
+    ...["log in with sshpass -p V", "the staging password is V"],
+  ];
+  assert.deepEqual(
+    forms.map((form) => scrubPin(form.replace("V", SECRET))),
+    forms.map((form) => form.replace(/(?:ghp_)?V/, "[redacted]")),
+  );
+  assert.equal(scrubPin("the password is Maple!Leaf88, keep it"), "the password is [redacted], keep it");
+});
+
+Deno.test("a pin keeps a value that may be no secret, though other text loses it", () => {
+  const pins = [
+    "run the tests with POSTGRES_PASSWORD=postgres",
+    'the fixtures use password: "letmein"',
+    "leave the password to Web3Auth",
+    "always send token=staging2",
+  ];
+  assert.deepEqual(pins.map(scrubPin), pins);
+  assert.deepEqual(pins.filter((pin) => redact(pin) === pin), []);
+});
+
+Deno.test("a pin on the line after a label is not taken for its value", () => {
+  const text = "I forgot what the password is\npin:Use2Spaces!";
+  assert.equal(redact(text), text);
 });
