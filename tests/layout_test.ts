@@ -10,6 +10,7 @@ const LAYERS = [
   ["session"],
   ["store"],
   ["hosts"],
+  ["wiring"],
   ["gate"],
   ["brief"],
   ["record"],

@@ -1,4 +1,5 @@
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
+import { HOSTS } from "../hosts/hosts.ts";
 import { VERSION } from "../model/version.ts";
 import { print, writeAll } from "../sys/stdio.ts";
 
@@ -12,7 +13,7 @@ function countOption(what: string, fallback: number, most = Infinity): Option {
 const allOption = (): Option =>
   new Option("--all", "every session on this machine").conflicts(["session", "transcript"]);
 const hostOption = (): Option =>
-  new Option("--host <name>", "only this host (default: those found)").choices(["claude", "codex"]);
+  new Option("--host <name>", "only this host (default: those found)").choices(Object.keys(HOSTS));
 const providerOption = (what: string): Option =>
   new Option("--provider <name>", what).choices(["extractive"]);
 
@@ -90,10 +91,9 @@ export function buildProgram(): Command {
   command("install", "wire the hooks and the skill into the hosts", "--provider extractive").addOption(
     hostOption(),
   )
-    .addOption(providerOption("also compact with the built-in provider")).option(
-      "--dry-run",
-      "show the diff only",
-    )
+    .addOption(providerOption("also compact with the built-in provider"))
+    .option("--allow-recall", "let the agent search its own session without asking you")
+    .option("--dry-run", "show the diff only")
     .action(async (options) => (await import("./commands/install.ts")).install(options));
   command("uninstall", "take the hooks and the skill out again", "--dry-run").addOption(hostOption())
     .option("--dry-run", "show the diff only")
@@ -103,7 +103,7 @@ export function buildProgram(): Command {
   onSession("forget", "delete what is stored", "--all").addOption(allOption())
     .action(async (options) => (await import("./commands/forget.ts")).forget(options));
   command("skill", "print the skill file").action(async () =>
-    print((await import("../setup/wiring.ts")).SKILL.trimEnd())
+    print((await import("../wiring/skill.ts")).SKILL.trimEnd())
   );
   onSession("facts", "print what the skill starts from")
     .action(async (options) => (await import("./commands/facts.ts")).facts(options));

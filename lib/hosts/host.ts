@@ -4,6 +4,7 @@ import type { HostName } from "../model/handoff.ts";
 import type { Entry } from "../model/item.ts";
 import type { Row } from "../model/json.ts";
 import type { Ledger } from "../record/ledger.ts";
+import type { Setup } from "./setup.ts";
 
 /** Turns a transcript's rows into events, and can be put away between two rows. */
 export interface EventReader {
@@ -83,6 +84,8 @@ export interface Host {
   /** How this session's next compaction will go, as seen from the PreCompact hook. */
   nextCompaction(head: Head): Promise<{ path: CompactionPath; resets: boolean }>;
   home(): string;
+  /** Loaded on demand, so that hooks carry none of it. */
+  setup(): Promise<Setup>;
   recognises(row: Row): boolean;
   /** Whether a line opens like a kind of row that yields no event, and so need not be parsed. */
   isBookkeeping(line: string): boolean;

@@ -1,98 +1,74 @@
-import { accessSync, constants } from "node:fs";
-import { dirname } from "node:path";
 import type { Host } from "../hosts/host.ts";
-import { HOSTS } from "../hosts/hosts.ts";
 import { messageOf } from "../model/failure.ts";
-import type { Provider } from "../model/settings.ts";
-import { configFolder, configPath, stateFolder } from "../store/paths.ts";
+import { configPath } from "../store/paths.ts";
 import { loadSettings } from "../store/settings.ts";
-import { faultsPath, readFaults } from "../store/trace.ts";
+import { lastRuns } from "../store/trace.ts";
 import { statOf } from "../sys/files.ts";
-import { findProgram } from "../sys/programs.ts";
 import { ageOf } from "../text/measure.ts";
+import type { Note } from "../wiring/note.ts";
 import { checkFormat } from "./check_format.ts";
-import { checkHost, NOT_INSTALLED } from "./check_host.ts";
+import { checkHost } from "./check_host.ts";
+import { checkProvider } from "./check_provider.ts";
+import { checkStore } from "./check_store.ts";
 import type { Finding } from "./finding.ts";
+import { hostsFound, NO_HOST } from "./hosts_found.ts";
 
-const RECENT_MS = 7 * 86_400_000;
-const MOST_FAULTS = 5;
-
-/** The hosts that have a folder on this machine, or a command on PATH. */
-export function hostsFound(): Host[] {
-  return Object.values(HOSTS).filter((host) => statOf(host.home())?.isDirectory() || findProgram(host.name));
+function checkSettings(problem?: string): Note {
+  if (problem) {
+    return { level: "error", message: problem, fix: "hooks use the last good settings until this is fixed" };
+  }
+  return { level: "ok", message: statOf(configPath()) ? configPath() : "defaults" };
 }
 
-function checkStore(): Finding[] {
-  const subject = "store";
-  let folder = stateFolder();
-  while (!statOf(folder)) folder = dirname(folder);
-  try {
-    if (!statOf(folder)?.isDirectory()) throw new Error(`${folder} is not a folder`);
-    accessSync(folder, constants.W_OK);
-  } catch (error) {
-    return [{
-      level: "error",
-      subject,
-      message: `cannot write: ${messageOf(error)}`,
-      fix: `make ${stateFolder()} a writable folder`,
-    }];
-  }
-  const faults = readFaults().filter(({ time }) => Date.now() - Date.parse(time) < RECENT_MS).slice(
-    -MOST_FAULTS,
-  );
-  if (faults.length === 0) {
-    return [{ level: "ok", subject, message: `${stateFolder()}; no recent hook errors` }];
-  }
-  return faults.map(({ time, during, message }) => ({
-    level: "warning",
-    subject,
-    message: `error ${ageOf(Date.parse(time))} ago in ${during}: ${message}`,
-    fix: `if its cause is gone, delete ${faultsPath()}`,
-  }));
+function checkRuns({ name }: Host): Note {
+  const runs = [...lastRuns(name)].map(([event, time]) => `${event} ${ageOf(time)} ago`);
+  return { level: "ok", message: runs.length > 0 ? `last ran: ${runs.join(", ")}` : "no hook has run yet" };
 }
 
-function checkProvider({ command, name, on_failure }: Provider): Finding {
-  const subject = "provider";
-  const program = command?.[0];
-  if (program === undefined || findProgram(program, configFolder())) {
-    return { level: "ok", subject, message: `${program ?? name}, with ${on_failure}` };
-  }
-  return {
-    level: "error",
-    subject,
-    message: `${program} cannot be run`,
-    fix: `give its absolute path in ${configPath()}`,
-  };
-}
-
-/** Checks the whole set-up. It writes nothing and runs nothing. */
+/** Checks the whole set-up. It writes nothing, and runs nothing but each host's `--version`. */
 export async function diagnose(): Promise<Finding[]> {
-  const { settings, problem } = await loadSettings({ remember: false });
-  const hosts = hostsFound();
-  const findings: Finding[] = [
-    problem
-      ? {
+  const findings: Finding[] = [];
+  /** A check that cannot read what it needs says so, and the others go on. */
+  async function look(subject: string, check: () => Note | Note[] | Promise<Note[]>): Promise<void> {
+    try {
+      findings.push(...[await check()].flat().map((note) => ({ subject, ...note })));
+    } catch (error) {
+      findings.push({
+        subject,
         level: "error",
-        subject: "settings",
-        message: problem,
-        fix: "hooks use the last good settings until this is fixed",
-      }
-      : { level: "ok", subject: "settings", message: statOf(configPath()) ? configPath() : "defaults" },
-    ...checkStore(),
-    ...settings.provider ? [checkProvider(settings.provider)] : [],
-  ];
+        message: `cannot read: ${messageOf(error)}`,
+        fix: "make it readable",
+      });
+    }
+  }
+
+  const { settings, problem } = await loadSettings({ remember: false });
+  const { provider } = settings;
+  await look("settings", () => checkSettings(problem));
+  await look("store", checkStore);
+  if (provider) await look("provider", () => checkProvider(provider));
+  const hosts = await Promise.all(
+    hostsFound().map(async (host) => ({ host, ...await checkHost(host, settings) })),
+  );
   if (hosts.length === 0) {
-    const fix = "install one, then run: prep-compact install";
     findings.push({
-      level: "error",
       subject: "hosts",
-      message: "neither Claude Code nor Codex was found",
-      fix,
+      level: "error",
+      message: NO_HOST,
+      fix: "install one, then run: prep-compact install",
     });
   }
-  for (const host of hosts) findings.push(...await checkHost(host, settings), ...await checkFormat(host));
-  // Leaving one of two hosts out may be the user's choice.
-  const bare = findings.filter(({ message }) => message === NOT_INSTALLED);
-  if (bare.length < hosts.length) { for (const finding of bare) finding.level = "warning"; }
+  // Leaving one of several hosts out may be the user's choice.
+  const level = hosts.some(({ installed }) => installed) ? "warning" : "error";
+  for (const { host, installed, abilities, wiring } of hosts) {
+    const absent: Note = {
+      level,
+      message: "no hooks are installed",
+      fix: `prep-compact install --host ${host.name}`,
+    };
+    await look(host.title, () => installed ? [...abilities, ...wiring] : absent);
+    if (installed) await look(host.title, () => checkRuns(host));
+    await look(host.title, () => checkFormat(host));
+  }
   return findings;
 }

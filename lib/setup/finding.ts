@@ -1,8 +1,7 @@
+import type { Note } from "../wiring/note.ts";
+
 /** One result of `doctor`. */
-export interface Finding {
-  level: "ok" | "warning" | "error";
-  /** What was looked at: a host's name, "settings", "store" or "provider". */
+export interface Finding extends Note {
+  /** What was looked at: a host's title, "settings", "store" or "provider". */
   subject: string;
-  message: string;
-  fix?: string;
 }

@@ -1,23 +1,8 @@
-import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import * as v from "valibot";
 import { asRow } from "../model/json.ts";
 import { type Config, ConfigSchema } from "../model/settings.ts";
 import { describeIssue } from "../text/describe_issue.ts";
-
-/** The value of a JSON text, with the first thing wrong with it. */
-export function parseJsonc(
-  text: string,
-  { comments }: { comments: boolean },
-): { value: unknown; problem?: string } {
-  const errors: ParseError[] = [];
-  const options = { allowTrailingComma: comments, disallowComments: !comments, allowEmptyContent: true };
-  const parsed: unknown = parse(text.replace(/^\ufeff/, " "), errors, options);
-  const value = parsed === undefined ? {} : parsed;
-  const [error] = errors;
-  if (!error) return { value };
-  const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&").toLowerCase();
-  return { value, problem: `line ${text.slice(0, error.offset).split("\n").length}: ${cause}` };
-}
+import { parseJsonc } from "../text/parse_jsonc.ts";
 
 /** The settings in a file's text. From a broken one come the keys that are good by themselves. */
 export function parseConfig(text: string): { config: Config; problem?: string } {

@@ -6,6 +6,8 @@ import process from "node:process";
 export interface Bounds {
   input: string;
   cwd: string;
+  /** Variables to set on top of ours. */
+  env?: Record<string, string>;
   timeoutMs: number;
   maxOutputBytes: number;
 }
@@ -22,7 +24,8 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** Runs a program with no shell, in a process group of its own that is ended with it. */
 export function runBounded([program = "", ...args]: readonly string[], bounds: Bounds): Promise<Ending> {
   return new Promise((resolve) => {
-    const child = spawn(program, args, { cwd: bounds.cwd, detached: true, stdio: "pipe" });
+    const env = { ...process.env, ...bounds.env };
+    const child = spawn(program, args, { cwd: bounds.cwd, env, detached: true, stdio: "pipe" });
     const chunks: Buffer[] = [];
     let size = 0;
     let complaint = "";

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { chmodSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import process from "node:process";
 import { claude } from "../../tools/sessions/claude.ts";
 import { codex } from "../../tools/sessions/codex.ts";
-import { copyBinary, HOOK_FILES, machine } from "./machine.ts";
+import { CAN_MOUNT, withMounts } from "../faults/conditions.ts";
+import { examine } from "./examine.ts";
+import { copyBinary, findProgram, HOOK_FILES, machine } from "./machine.ts";
 import { placeSession } from "./session.ts";
-import { snapshot } from "./snapshot.ts";
 
 const SESSIONS = { claude, codex };
 
@@ -13,17 +15,6 @@ function installed(host) {
   const box = machine([host]);
   box.out(["install"]);
   return box;
-}
-
-/** Runs `doctor`, which must write nothing, give a fix for each fault, and fail exactly when there is an error. */
-function examine(box) {
-  const before = snapshot(box.root);
-  const { status, stdout } = box.run(["doctor", "--json"]);
-  assert.deepEqual(snapshot(box.root), before);
-  const { findings } = JSON.parse(stdout);
-  assert.equal(status, findings.some(({ level }) => level === "error") ? 1 : 0);
-  assert.deepEqual(findings.filter(({ level, fix }) => level !== "ok" && !fix), []);
-  return findings.map(({ level, message }) => `${level}: ${message}`).join("\n");
 }
 
 function editHooks(box, host, edit) {
@@ -183,4 +174,84 @@ Deno.test("with no host, doctor fails and prints the fix for people too", () => 
   using box = machine([]);
   assert.match(examine(box), /^error: neither Claude Code nor Codex/m);
   assert.match(box.run(["doctor"]).stdout, /fix: .*prep-compact install/);
+});
+
+Deno.test("doctor finds a provider whose script is missing, and takes no other argument for a script", () => {
+  using box = installed("claude");
+  box.env.PATH = dirname(box.write("programs/node", "", 0o755));
+  for (const name of ["deno", "python3", "sh"]) box.write(`programs/${name}`, "", 0o755);
+  const present = box.write(".config/prep-compact/keep.mjs", "");
+  const lacksScript = (...command) => {
+    box.configure({ provider: { command, on_failure: "fallback" } });
+    return /^error: its script .* is missing/m.test(examine(box));
+  };
+  assert.ok(lacksScript("node", "gone.mjs"));
+  assert.ok(lacksScript("sh", "gone"));
+  assert.ok(lacksScript("python3", "-u", join(box.home, "gone.py")));
+  assert.ok(lacksScript("deno", "run", "-A", "gone.ts"));
+  assert.ok(!lacksScript("node", "keep.mjs", "--log", "later.js"));
+  assert.ok(!lacksScript("deno", "run", present));
+  assert.ok(!lacksScript("deno", "run", "npm:keep/main.js"));
+  assert.ok(!lacksScript("sh", "-c", "cd tools && node keep.js"));
+  assert.ok(!lacksScript("python3", "-m", "keep"));
+});
+
+Deno.test("doctor finds a project's disableAllHooks from any of its folders, and only there", () => {
+  for (const name of ["settings.json", "settings.local.json"]) {
+    using box = installed("claude");
+    const path = box.write(`shop/.claude/${name}`, '{ "disableAllHooks": true }');
+    for (const file of ["shop/.git/HEAD", "shop/src/a.ts", "shop/vendor/.git/HEAD"]) box.write(file, "");
+    const from = (folder) => examine(box, { cwd: join(box.home, folder) });
+    for (const folder of ["shop", "shop/src"]) {
+      assert.ok(from(folder).includes(`error: disableAllHooks is on in ${path}`));
+    }
+    for (const folder of ["", "shop/vendor"]) assert.doesNotMatch(from(folder), /disableAllHooks/);
+    box.write("shop/.claude/settings.local.json", '{ "disableAllHooks": false }');
+    assert.doesNotMatch(from("shop"), /disableAllHooks/);
+  }
+});
+
+Deno.test("doctor finds an administrator's allowManagedHooksOnly", { ignore: !CAN_MOUNT }, async () => {
+  for (const name of ["managed-settings.json", "managed-settings.d/20-hooks.json"]) {
+    using box = installed("claude");
+    box.write(`etc/claude-code/${name}`, '{ "allowManagedHooksOnly": true }');
+    const script = 'mount --bind "$HOME/etc" /etc; PATH= "$@"';
+    const { status, stdout } = await withMounts(box, script, { args: ["doctor"] });
+    assert.equal(status, 1);
+    assert.ok(stdout.includes(`allowManagedHooksOnly is on in /etc/claude-code/${name}`), stdout);
+  }
+});
+
+Deno.test("doctor finds our hooks in Codex's config.toml, alone or beside the installed ones", () => {
+  using box = machine(["codex"]);
+  const hook = (command) =>
+    `[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "${command}"\n`;
+  box.write(".codex/config.toml", hook("prep-compact status --line"));
+  assert.doesNotMatch(examine(box), /config\.toml/);
+  box.write(".codex/config.toml", hook("/usr/local/bin/prep-compact hook codex"));
+  assert.match(examine(box), /^warning: .*config\.toml, where install does not update them/m);
+  assert.match(box.out(["install"]), /config\.toml too/);
+  assert.match(examine(box), /^warning: .*config\.toml too, so they run twice/m);
+});
+
+const IS_ROOT = process.geteuid() === 0;
+
+Deno.test("doctor says that the state folder cannot be read, and checks the rest", {
+  ignore: IS_ROOT && !findProgram("setpriv"),
+}, () => {
+  for (const name of ["", "..", "errors.log", "ran"]) {
+    using box = installed("claude");
+    const binary = copyBinary(box, "bin/prep-compact");
+    box.hook("claude", placeSession(box));
+    box.out(["hook", "claude"], { input: "{ not JSON" });
+    chmodSync(join(box.state, name), 0);
+    // Without its capabilities, root is held to a file's mode like anyone else.
+    const { status, stdout } = IS_ROOT
+      ? box.run(["--bounding-set=-all", binary, "doctor"], { binary: findProgram("setpriv") })
+      : box.run(["doctor"]);
+    chmodSync(join(box.state, name), 0o700);
+    assert.equal(status, 1);
+    assert.match(stdout, /^error .*cannot read: .*\.local\/state\/prep-compact/m);
+    assert.match(stdout, /hooks are registered once[^]*understood/);
+  }
 });

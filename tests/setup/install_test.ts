@@ -15,8 +15,11 @@ Deno.test("install registers each event of each host, and writes the skill", () 
   using box = machine();
   box.out(["install"]);
   const events = (host) => hooksOf(box, host).map((hook) => hook.event).sort().join(" ");
-  assert.equal(events("claude"), "PreCompact SessionStart SessionStart SessionStart Stop UserPromptSubmit");
-  assert.equal(events("codex"), "PostCompact PreCompact SessionStart Stop UserPromptSubmit");
+  assert.equal(
+    events("claude"),
+    "PreCompact SessionEnd SessionStart SessionStart SessionStart Stop SubagentStart UserPromptSubmit",
+  );
+  assert.equal(events("codex"), "PostCompact PreCompact SessionStart Stop SubagentStart UserPromptSubmit");
   for (const host of ["claude", "codex"]) {
     assert.match(box.read(`.${host}/skills/prep-compact/SKILL.md`), /^---\nname: prep-compact\n/);
   }

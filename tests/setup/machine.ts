@@ -40,3 +40,8 @@ export function fire(box, hook, payload) {
   const [binary, args] = hook.args ? [hook.command, hook.args] : ["/bin/sh", ["-c", hook.command]];
   return box.start(args, { binary, input: JSON.stringify({ hook_event_name: hook.event, ...payload }) }).done;
 }
+
+/** Puts a script on the sandbox's PATH in a host's place. */
+export function fakeHost(box, host, script) {
+  box.env.PATH = dirname(box.write(`programs/${host}`, `#!/bin/sh\n${script}\n`, 0o755));
+}

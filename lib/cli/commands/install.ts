@@ -1,29 +1,35 @@
-import process from "node:process";
 import type { Host } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
+import type { Setup } from "../../hosts/setup.ts";
 import { Failure } from "../../model/failure.ts";
 import type { HostName } from "../../model/handoff.ts";
-import { applyChange, type Change, diffOf } from "../../setup/changes.ts";
-import { REACH } from "../../setup/check_host.ts";
-import { TRUST_STEP, untrustedEvents } from "../../setup/codex_trust.ts";
-import { hostsFound } from "../../setup/doctor.ts";
-import { installPlan, providerPlan, uninstallPlan } from "../../setup/plans.ts";
-import { registrations } from "../../setup/registrations.ts";
-import { wiringOf } from "../../setup/wiring.ts";
-import { readText } from "../../sys/files.ts";
+import { applyChange } from "../../setup/apply_change.ts";
+import { checkHost } from "../../setup/check_host.ts";
+import { diffOf } from "../../setup/diff_of.ts";
+import { hostsFound, NO_HOST } from "../../setup/hosts_found.ts";
+import { providerChanges } from "../../setup/provider_changes.ts";
+import { loadSettings } from "../../store/settings.ts";
+import { stablePath } from "../../sys/own_path.ts";
 import { print } from "../../sys/stdio.ts";
+import { oneLine } from "../../text/plain.ts";
+import { type Change, joinPlans, type Plan } from "../../wiring/change.ts";
 
 interface InstallOptions {
   host?: HostName;
   provider?: string;
+  allowRecall?: boolean;
   dryRun?: boolean;
 }
 
-function chosenHosts({ host }: InstallOptions): Host[] {
-  return host ? [HOSTS[host]] : hostsFound();
+/** Every plan is made before any is carried out, so one file that cannot be parsed leaves all alone. */
+function plansFor(
+  { host }: InstallOptions,
+  plan: (setup: Setup) => Plan,
+): Promise<(Plan & { host: Host })[]> {
+  const hosts = host ? [HOSTS[host]] : hostsFound();
+  return Promise.all(hosts.map(async (host) => ({ host, ...plan(await host.setup()) })));
 }
 
-/** Every plan is made before any is carried out, so one file that cannot be parsed leaves all alone. */
 function carryOut(changes: readonly Change[], { dryRun }: InstallOptions): void {
   if (dryRun) {
     return print(
@@ -38,43 +44,38 @@ function carryOut(changes: readonly Change[], { dryRun }: InstallOptions): void 
   }
 }
 
-async function needsTrust(host: Host): Promise<boolean> {
-  const { hooksPath } = wiringOf(host, process.execPath);
-  return (await untrustedEvents(hooksPath, registrations(readText(hooksPath) ?? ""))).length > 0;
-}
-
-/** Wires the hooks and the skill into the hosts. */
+/** Wires the hooks and the skill into the hosts, and says what will work there and what is left to do. */
 export async function install(options: InstallOptions): Promise<void> {
-  const hosts = chosenHosts(options);
-  if (hosts.length === 0) {
-    throw new Failure(
-      "neither Claude Code nor Codex was found (install one, or name it: prep-compact install --host claude)",
-    );
+  const wish = { binary: stablePath(), allowRecall: options.allowRecall === true };
+  const plans = await plansFor(options, (setup) => setup.install(wish));
+  if (plans.length === 0) {
+    const names = Object.keys(HOSTS).join("|");
+    throw new Failure(`${NO_HOST} (install one, or name it: prep-compact install --host ${names})`);
   }
-  const plans = hosts.map((host) => ({ host, changes: installPlan(host, process.execPath) }));
-  carryOut([
-    ...plans.flatMap(({ changes }) => changes),
-    ...options.provider ? providerPlan(options.provider) : [],
-  ], options);
+  carryOut(
+    [...joinPlans(plans).changes, ...options.provider ? providerChanges(options.provider) : []],
+    options,
+  );
   if (options.dryRun) return;
-  for (const { host, changes } of plans) {
-    print(
-      `${host.title}: ${
-        changes.length > 0 ? "installed; it takes effect in new sessions" : "already installed"
-      }.`,
-    );
-    if (options.provider) print(`${host.title}: ${REACH[host.name]}.`);
-    if (host.name === "codex" && await needsTrust(host)) {
-      print(`Codex runs no hook until you trust it: ${TRUST_STEP}.`);
+
+  const { settings } = await loadSettings({ remember: false });
+  for (const { host, changes, remarks } of plans) {
+    const say = (text: string): void => print(`${host.title}: ${oneLine(text)}`);
+    say(changes.length > 0 ? "installed; it takes effect in new sessions." : "already installed.");
+    remarks.forEach(say);
+    const { abilities, wiring } = await checkHost(host, settings);
+    for (const { message, fix } of [...abilities, ...wiring.filter(({ level }) => level !== "ok")]) {
+      say(`${message}.${fix ? ` To fix: ${fix}.` : ""}`);
     }
   }
 }
 
 /** Takes the hooks and the skill out of the hosts. */
-export function uninstall(options: InstallOptions): void {
-  const changes = chosenHosts(options).flatMap((host) => uninstallPlan(host, process.execPath));
+export async function uninstall(options: InstallOptions): Promise<void> {
+  const { changes, remarks } = joinPlans(await plansFor(options, (setup) => setup.uninstall()));
   carryOut(changes, options);
   if (options.dryRun) return;
+  for (const remark of remarks) print(remark);
   print(
     `${
       changes.length > 0 ? "Uninstalled" : "Nothing was installed"

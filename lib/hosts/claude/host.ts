@@ -23,6 +23,7 @@ export const claude: Host = {
   restoresLate: false,
   nextCompaction: () => Promise.resolve({ path: "local", resets: false }),
   home: claudeHome,
+  setup: async () => (await import("./setup/setup.ts")).setup,
   recognises: (row) =>
     typeof row.type === "string" &&
     (typeof row.sessionId === "string" ||

@@ -26,6 +26,7 @@ export const codex: Host = {
     return { resets, path: !resets && await compactsRemotely(modelProvider) ? "remote_v2" : "local" };
   },
   home: codexHome,
+  setup: async () => (await import("./setup/setup.ts")).setup,
   recognises: (row) => ROW_TYPES.includes(asText(row.type)) && isRow(row.payload),
   isBookkeeping: (line) => BOOKKEEPING.test(line),
   readHead(head, row) {

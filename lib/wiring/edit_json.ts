@@ -2,6 +2,12 @@ import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-p
 
 // jsonc-parser's own `modify` reformats the lines around an edit. These touch no byte but the element's.
 
+/** A value, and where in a JSON text it goes. */
+export interface Placement {
+  at: JSONPath;
+  value: unknown;
+}
+
 function nodeAt(text: string, path: JSONPath): Node | undefined {
   const root = parseTree(text.replace(/^\ufeff/, " "), [], { allowTrailingComma: true });
   return root && findNodeAtLocation(root, path);
@@ -15,16 +21,25 @@ function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset - 1) + 1))?.[0] ?? "";
 }
 
+function styleOf(text: string): { newline: string; unit: string } {
+  return { newline: text.includes("\r\n") ? "\r\n" : "\n", unit: /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  " };
+}
+
+/** Puts a value in a node's place, over several lines if the node was. */
+function replace(text: string, { node, value }: { node: Node; value: unknown }): string {
+  const { newline, unit } = styleOf(text);
+  const json = JSON.stringify(value, null, text.slice(node.offset, endOf(node)).includes("\n") ? unit : "");
+  return text.slice(0, node.offset) + json.replaceAll("\n", newline + indentAt(text, node.offset)) +
+    text.slice(endOf(node));
+}
+
 /** Adds an element, or with a `key` a property, at the end of a container, in the file's own style. */
-export function append(
+function append(
   text: string,
-  { at, key, value }: { at: JSONPath; key?: string; value: unknown },
+  { container, key, value }: { container: Node; key?: string; value: unknown },
 ): string {
-  const container = nodeAt(text, at);
-  if (!container) return text;
   const last = container.children?.at(-1);
-  const newline = text.includes("\r\n") ? "\r\n" : "\n";
-  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const { newline, unit } = styleOf(text);
   const name = key === undefined ? "" : `${JSON.stringify(key)}: `;
   const splice = (offset: number, insertion: string): string =>
     text.slice(0, offset) + insertion + text.slice(offset);
@@ -46,7 +61,7 @@ export function append(
 }
 
 /** Takes an element or a property out of its container, with its comma. */
-export function removeAt(text: string, path: JSONPath): string {
+function removeAt(text: string, path: JSONPath): string {
   const value = nodeAt(text, path);
   const node = value?.parent?.type === "property" ? value.parent : value;
   const container = node?.parent;
@@ -61,13 +76,27 @@ export function removeAt(text: string, path: JSONPath): string {
   return text.slice(0, start) + text.slice(end);
 }
 
-/** Gives a top-level key a value. */
-export function setKey(text: string, key: string, value: unknown): string {
-  const old = nodeAt(text, [key]);
-  if (old) return text.slice(0, old.offset) + JSON.stringify(value) + text.slice(endOf(old));
-  return append(nodeAt(text, []) ? text : `${text}${/[^\n]$/.test(text) ? "\n" : ""}{}\n`, {
-    at: [],
-    key,
-    value,
-  });
+/** Gives the property at a path a value, making the objects that lead to it. */
+export function setAt(text: string, { at, value }: Placement): string {
+  const node = nodeAt(text, at);
+  if (node) return replace(text, { node, value });
+  if (!nodeAt(text, [])) return setAt(`${text}${/[^\n]$/.test(text) ? "\n" : ""}{}\n`, { at, value });
+  const [parent, key] = [at.slice(0, -1), String(at.at(-1))];
+  const container = nodeAt(text, parent);
+  return container
+    ? append(text, { container, key, value })
+    : setAt(text, { at: parent, value: { [key]: value } });
+}
+
+/** Adds a value at the end of the list at a path, making the list if there is none. */
+export function pushAt(text: string, { at, value }: Placement): string {
+  const container = nodeAt(text, at);
+  return container ? append(text, { container, value }) : setAt(text, { at, value: [value] });
+}
+
+/** Takes out what is at a path, and the containers that held nothing else. */
+export function pruneAt(text: string, path: JSONPath): string {
+  const parent = path.slice(0, -1);
+  const isAlone = parent.length > 0 && nodeAt(text, parent)?.children?.length === 1;
+  return isAlone ? pruneAt(text, parent) : removeAt(text, path);
 }

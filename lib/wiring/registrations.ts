@@ -1,0 +1,74 @@
+import { basename } from "node:path";
+import { Failure } from "../model/failure.ts";
+import { asList, asRow, asText, isRow, type Row } from "../model/json.ts";
+import { isOwnPath } from "../sys/own_path.ts";
+import { parseJsonc } from "../text/parse_jsonc.ts";
+import { shellWord } from "../text/plain.ts";
+
+/** Groups of hooks by event. A group has a list of `hooks`, its handlers, and may have a `matcher`. */
+export type Hooks = Record<string, Row[]>;
+
+/** One hook of ours in a host's file. */
+export interface Registration {
+  event: string;
+  group: number;
+  index: number;
+  matcher: unknown;
+  handler: Row;
+  binary: string;
+  /** What the binary is given, as in "hook NAME --part 2". */
+  words: string;
+}
+
+// As in: '/my bin/prep-compact' hook NAME --part 2 || exit 1
+const COMMAND = /^(.+) (hook [\w-]+(?: --part \d)?)(?: \|\| exit 1)?$/;
+
+/** The content of a file of hooks. One that the host could not read either is an error. */
+export function parseHooksFile(text: string, path: string): Row {
+  const { value, problem } = parseJsonc(text, { comments: false });
+  const { hooks = {} } = asRow(value);
+  const shaped = isRow(value) && isRow(hooks) && Object.values(hooks).every(Array.isArray);
+  const cause = problem ??
+    (shaped ? undefined : 'line 1: expected an object whose "hooks" are lists, by event');
+  if (cause) throw new Failure(`${path}: ${cause} (fix it and run this again; it was left alone)`);
+  return asRow(value);
+}
+
+/** A plugin's hooks with its launcher, the quoted first word of each command, replaced by a binary. */
+export function pointHooks(hooks: Hooks, binary: string): Hooks {
+  const point = (key: string, value: unknown): unknown =>
+    key === "command" ? asText(value).replace(/^"[^"]+"/, () => shellWord(binary)) : value;
+  return JSON.parse(JSON.stringify(hooks, point));
+}
+
+function isOurs(path: string): boolean {
+  return basename(path).startsWith("prep-compact") || isOwnPath(path);
+}
+
+/** The path in one shell word, if it is a binary of ours. Several words are a command of the user's. */
+export function binaryIn(word: string): string | undefined {
+  const path = word.replace(/^(['"])(.*)\1$/, "$2").replaceAll(`'\\''`, "'");
+  const isOneWord = word === shellWord(path) || /^(?:[^\s;&|]+|"[^"]+"|'[^']+')$/.test(word);
+  return isOneWord && isOurs(path) ? path : undefined;
+}
+
+function invocationOf({ command, args }: Row): { binary?: string; words: string } {
+  const line = asText(command);
+  if (asList(args)[0] === "hook") {
+    return { binary: isOurs(line) ? line : undefined, words: asList(args).join(" ") };
+  }
+  const [, word, words = ""] = COMMAND.exec(line) ?? [];
+  return { binary: word && binaryIn(word), words };
+}
+
+/** Our hooks among a host's, whichever binary they point at, in shell form or with `args`. */
+export function registrations(hooks: unknown): Registration[] {
+  return Object.entries(asRow(hooks)).flatMap(([event, groups]) =>
+    asList(groups).map(asRow).flatMap(({ matcher, hooks }, group) =>
+      asList(hooks).map(asRow).flatMap((handler, index) => {
+        const { binary, words } = invocationOf(handler);
+        return binary ? [{ event, group, index, matcher, handler, binary, words }] : [];
+      })
+    )
+  );
+}
