@@ -77,3 +77,6 @@ export const claude = {
     };
   },
 };
+
+/** A Claude Code from before hooks had `args`, and before mods. */
+export const oldClaude = { ...claude, name: "Claude Code 2.1.100", prefix: "old" };

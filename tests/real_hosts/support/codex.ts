@@ -3,7 +3,14 @@ import { responsesApi } from "./responses_api.ts";
 
 /** Codex through its app-server, as its terminal UI drives it. */
 export function codexWith(
-  { name, model = "gpt-5.5", remote = false, sandbox = "danger-full-access", tokenBudget = false },
+  {
+    name,
+    model = "gpt-5.5",
+    remote = false,
+    sandbox = "danger-full-access",
+    approval = "never",
+    tokenBudget = false,
+  },
 ) {
   return {
     name,
@@ -39,7 +46,7 @@ export function codexWith(
         ".codex/config.toml",
         `model = "${model}"
 model_provider = "mock"
-approval_policy = "never"
+approval_policy = "${approval}"
 sandbox_mode = "${sandbox}"
 
 [model_providers.mock]

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import process from "node:process";
 import { promisify } from "node:util";
 import { ROOT } from "../../../tools/compile.ts";
@@ -8,7 +8,7 @@ import { BINARY, sandbox } from "../../support/sandbox.ts";
 import { mockModel } from "./mock_model.ts";
 import { openSession } from "./session.ts";
 
-const HOSTS = join(ROOT, "tests/real_hosts/installed/node_modules/.bin");
+const INSTALLED = join(ROOT, "tests/real_hosts/installed");
 
 // Codex's npm launcher needs Node.
 const NODE = process.env.PATH.split(":").map((folder) => join(folder, "node")).find(existsSync);
@@ -19,7 +19,8 @@ export function machine(host) {
   const model = mockModel(host.api);
   const [project, temporary, programs] = ["shop", "tmp", "bin"].map((name) => join(box.root, name));
   for (const folder of [project, temporary, programs]) mkdirSync(folder);
-  symlinkSync(join(HOSTS, host.id), join(programs, host.id));
+  const program = resolve(INSTALLED, host.prefix ?? "", "node_modules/.bin", host.id);
+  symlinkSync(program, join(programs, host.id));
   symlinkSync(NODE, join(programs, "node"));
   Object.assign(box.env, host.prepare(box, model.url), {
     PATH: `${programs}:/usr/bin:/bin`,
@@ -36,9 +37,10 @@ export function machine(host) {
     project,
 
     /** Puts the binary where the installer would: off the host's PATH, with a space in its path. */
-    placeBinary() {
-      binary = box.write(".local/bin/prep-compact", "");
+    placeBinary(name = ".local/bin/prep-compact") {
+      binary = box.write(name, "");
       copyFileSync(BINARY, binary);
+      return binary;
     },
 
     /** Runs `prep-compact install` and takes the host's trust step, as its user would. */
@@ -49,7 +51,7 @@ export function machine(host) {
 
     /** Adds this repository as a marketplace and installs its plugin. */
     async installPlugin() {
-      const run = (...args) => promisify(execFile)(join(HOSTS, host.id), args, place);
+      const run = (...args) => promisify(execFile)(program, args, place);
       await run("plugin", "marketplace", "add", ROOT);
       await run(...host.installPlugin, "prep-compact@prep-compact");
       await host.trust?.(place);
