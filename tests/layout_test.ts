@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { ALL_HOSTS } from "../lib/hosts/hosts.ts";
 import { ROOT } from "../tools/compile.ts";
 
 const LIB = join(ROOT, "lib");
@@ -10,6 +11,7 @@ const LAYERS = [
   ["session"],
   ["store"],
   ["hosts"],
+  ["wiring"],
   ["gate"],
   ["brief"],
   ["record"],
@@ -46,6 +48,34 @@ Deno.test("the pure layers reach neither the disk nor another process", () => {
   const impure = /^(?:node:(?:fs|child_process)|sys\/)/;
   assert.deepEqual(
     imports.filter(({ file, target }) => PURE.includes(folderOf(file)) && impure.test(target)),
+    [],
+  );
+});
+
+const HOST_FOLDERS = readdirSync(join(LIB, "hosts"), { withFileTypes: true }).filter((entry) =>
+  entry.isDirectory()
+)
+  .map(({ name }) => name);
+
+Deno.test("only the list of hosts imports from a host's folder, and it has them all", () => {
+  const ownerOf = (path) => HOST_FOLDERS.find((name) => path.startsWith(`hosts/${name}/`));
+  const entering = imports.filter(({ file, target }) => ownerOf(target) && ownerOf(target) !== ownerOf(file));
+  assert.deepEqual(
+    entering.map(({ file, target }) => `${file} ${target}`).sort(),
+    HOST_FOLDERS.map((name) => `hosts/hosts.ts hosts/${name}/host.ts`).sort(),
+  );
+});
+
+Deno.test("no code outside lib/hosts/ names a host or one of its tools, or tests for one", () => {
+  const names = ALL_HOSTS.flatMap(({ name, title }) => [name, title]).join("|");
+  const naming = new RegExp(`(?<![a-z])(?:${names})(?![a-z])|host\\.name [!=]== ["'\`]`, "i");
+  const tools =
+    /ExitPlanMode|AskUserQuestion|TodoWrite|TaskOutput|exec_command|update_plan|spawn_agent|FINAL_ANSWER/;
+  const outside = [...files.filter((file) => folderOf(file) !== "hosts"), "../main.ts"];
+  assert.deepEqual(
+    outside.filter((file) =>
+      [naming, tools].some((pattern) => pattern.test(readFileSync(join(LIB, file), "utf8")))
+    ),
     [],
   );
 });

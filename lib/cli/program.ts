@@ -93,10 +93,9 @@ export function buildProgram(): Command {
   command("install", "wire the hooks and the skill into the hosts", "--provider extractive").addOption(
     hostOption(),
   )
-    .addOption(providerOption("also compact with the built-in provider")).option(
-      "--dry-run",
-      "show the diff only",
-    )
+    .addOption(providerOption("also compact with the built-in provider"))
+    .option("--allow-recall", "let the agent search its own session without asking you")
+    .option("--dry-run", "show the diff only")
     .action(async (options) => (await import("./commands/install.ts")).install(options));
   command("uninstall", "take the hooks and the skill out again", "--dry-run").addOption(hostOption())
     .option("--dry-run", "show the diff only")
@@ -106,7 +105,7 @@ export function buildProgram(): Command {
   onSession("forget", "delete what is stored", "--all").addOption(allOption())
     .action(async (options) => (await import("./commands/forget.ts")).forget(options));
   command("skill", "print the skill file").action(async () =>
-    print((await import("../setup/wiring.ts")).SKILL.trimEnd())
+    print((await import("../wiring/skill.ts")).SKILL.trimEnd())
   );
   onSession("facts", "print what the skill starts from")
     .action(async (options) => (await import("./commands/facts.ts")).facts(options));

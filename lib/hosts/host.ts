@@ -2,6 +2,7 @@ import type { Format } from "./format.ts";
 import type { Hooks } from "./hooks.ts";
 import type { Launcher } from "./launcher.ts";
 import type { Sessions } from "./sessions.ts";
+import type { Setup } from "./setup.ts";
 
 /** A coding agent's program. All that is particular to it stands behind these parts, in its own folder. */
 export interface Host {
@@ -13,6 +14,7 @@ export interface Host {
   format: Format;
   sessions: Sessions;
   hooks: Hooks;
-  /** Loaded on demand: no hook needs it. */
+  /** These two are loaded on demand: no hook needs them. */
+  setup(): Promise<Setup>;
   launcher(): Promise<Launcher>;
 }

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import { ALL_HOSTS } from "../hosts/hosts.ts";
+import { VARIABLES } from "../hosts/variables.ts";
 import { listFolder, reachableStat } from "../sys/files.ts";
 import { folderFrom, inHome } from "../sys/folders.ts";
 
@@ -13,8 +14,8 @@ export function stateFolder(): string {
 
 /** Our plugin's data folder, if we run as the plugin. Another plugin's may leak into the environment. */
 export function pluginFolder(): string | undefined {
-  const folder = folderFrom("CLAUDE_PLUGIN_DATA");
-  const root = folderFrom("CLAUDE_PLUGIN_ROOT");
+  const folder = folderFrom(VARIABLES.pluginData);
+  const root = folderFrom(VARIABLES.pluginRoot);
   return folder && (basename(folder).includes(NAME) || root && reachableStat(join(root, "bin", NAME)))
     ? folder
     : undefined;

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import process from "node:process";
+import { VARIABLES } from "../hosts/variables.ts";
 import { messageOf } from "../model/failure.ts";
 import { asRow, parseRow } from "../model/json.ts";
 import type { Config, Settings } from "../model/settings.ts";
@@ -69,12 +70,12 @@ function tolerate<T>(action: () => T): T | undefined {
 export async function loadSettings({ remember = true } = {}): Promise<LoadedSettings> {
   const { config, problem } = await fromFile(remember);
   const settings = { ...DEFAULTS, ...config };
-  const { CLAUDE_CONTEXT_WARN_TOKENS: warn, PREP_COMPACT_NO_USER_QUOTES: noQuotes } = process.env;
+  const { [VARIABLES.warnTokens]: warn, PREP_COMPACT_NO_USER_QUOTES: noQuotes } = process.env;
   if (noQuotes) settings.user_quotes = noQuotes === "0" || noQuotes === "false";
   if (!warn) return { settings, problem };
   if (/^\s*\d+\s*$/.test(warn)) return { settings: { ...settings, warn_tokens: Number(warn) }, problem };
   return {
     settings,
-    problem: problem ?? `CLAUDE_CONTEXT_WARN_TOKENS is "${warn}" (set it to a whole number)`,
+    problem: problem ?? `${VARIABLES.warnTokens} is "${warn}" (set it to a whole number)`,
   };
 }

@@ -12,5 +12,6 @@ export const claude: Host = {
   format,
   sessions,
   hooks,
+  setup: async () => (await import("./setup/setup.ts")).setup,
   launcher: () => Promise.resolve({}),
 };

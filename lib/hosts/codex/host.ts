@@ -12,5 +12,6 @@ export const codex: Host = {
   format,
   sessions,
   hooks,
+  setup: async () => (await import("./setup/setup.ts")).setup,
   launcher: async () => (await import("./launcher.ts")).launcher,
 };
