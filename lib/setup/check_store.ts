@@ -2,8 +2,8 @@ import { accessSync, constants } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf } from "../model/failure.ts";
 import { stateFolder } from "../store/paths.ts";
-import { type Fault, faultsPath, readFaults } from "../store/trace.ts";
-import { listFolder, statOf } from "../sys/files.ts";
+import { type Fault, faultsPath, readFaults, runsFolder } from "../store/trace.ts";
+import { statOf } from "../sys/files.ts";
 import { ageOf } from "../text/measure.ts";
 import type { Note } from "../wiring/note.ts";
 
@@ -26,7 +26,9 @@ function unusable(action: string, error: unknown): Note[] {
 export function checkStore(): Note[] {
   let logged: Fault[];
   try {
-    listFolder(stateFolder());
+    for (const folder of [stateFolder(), runsFolder()]) {
+      if (statOf(folder)) accessSync(folder, constants.R_OK | constants.X_OK);
+    }
     logged = readFaults();
   } catch (error) {
     return unusable("read", error);

@@ -63,15 +63,20 @@ export function dropFaults(drops: (fault: Fault, index: number, all: unknown[]) 
   else remove(faultsPath());
 }
 
+/** The folder that shows when each hook last ran. */
+export function runsFolder(): string {
+  return join(stateFolder(), "ran");
+}
+
 /** Notes that a hook ran, in the modification time of an empty file. */
 export function markRun(host: string, event: string): void {
-  const path = join(stateFolder(), "ran", `${host}-${event}`);
+  const path = join(runsFolder(), `${host}-${event}`);
   inFolder(path, () => writeFileSync(path, "", { mode: 0o600 }));
 }
 
 /** When each of a host's hooks last ran, in milliseconds, by event. */
 export function lastRuns(host: string): Map<string, number> {
-  const folder = join(stateFolder(), "ran");
+  const folder = runsFolder();
   const own = listFolder(folder).filter(({ name }) => name.startsWith(`${host}-`));
   return new Map(
     own.map(({ name }) => [name.slice(host.length + 1), statOf(join(folder, name))?.mtimeMs ?? 0]),

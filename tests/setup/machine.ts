@@ -1,4 +1,5 @@
-import { copyFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import process from "node:process";
 import { BINARY, sandbox } from "../support/sandbox.ts";
@@ -22,7 +23,8 @@ export function findProgram(name) {
 export function copyBinary(box, name) {
   const path = join(box.home, name);
   mkdirSync(dirname(path), { recursive: true });
-  copyFileSync(BINARY, path);
+  // A file that this process had open for writing may be busy: a child of another test can inherit it.
+  execFileSync("cp", [BINARY, path]);
   return path;
 }
 

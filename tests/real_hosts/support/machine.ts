@@ -1,9 +1,10 @@
 import { execFile } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import process from "node:process";
 import { promisify } from "node:util";
 import { ROOT } from "../../../tools/compile.ts";
+import { copyBinary } from "../../setup/machine.ts";
 import { BINARY, sandbox } from "../../support/sandbox.ts";
 import { mockModel } from "./mock_model.ts";
 import { openSession } from "./session.ts";
@@ -38,8 +39,7 @@ export function machine(host) {
 
     /** Puts the binary where the installer would: off the host's PATH, with a space in its path. */
     placeBinary(name = ".local/bin/prep-compact") {
-      binary = box.write(name, "");
-      copyFileSync(BINARY, binary);
+      binary = copyBinary(box, name);
       return binary;
     },
 
