@@ -14,13 +14,14 @@ const LAYERS = [
   ["wiring"],
   ["gate"],
   ["brief"],
+  ["story"],
   ["record"],
   ["shell"],
   ["text"],
   ["sys"],
   ["model"],
 ];
-const PURE = ["gate", "brief", "record", "shell", "text"];
+const PURE = ["gate", "brief", "story", "record", "shell", "text"];
 
 const folderOf = (path) => path.split("/")[0];
 const depthOf = (path) => LAYERS.findIndex((layer) => layer.includes(folderOf(path)));

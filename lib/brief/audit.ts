@@ -1,10 +1,10 @@
-import { basename } from "node:path";
 import type { Compaction, Handoff, Request } from "../model/handoff.ts";
 import type { Said } from "../model/entry.ts";
 import { requestsOf } from "../record/printed.ts";
 import { isBrief } from "../model/markup.ts";
 import { clipEnd } from "../text/clip.ts";
 import { tokensOf } from "../text/measure.ts";
+import { nameOf } from "../text/paths.ts";
 import { finderIn, openingOf } from "./presence.ts";
 import { changedFiles, shortPath } from "./view.ts";
 
@@ -58,7 +58,7 @@ export function factsOf(handoff: Handoff): Record<Category, Fact[]> {
   return {
     files: changedFiles(handoff).map(({ path }) => ({
       name: shortPath(path, handoff.cwd),
-      signs: [basename(path)],
+      signs: [nameOf(path)],
     })),
     requests: requestsOf(handoff).map(opening).filter(Boolean).map(own),
     pins: handoff.pins.map(({ text }) => own(text)),

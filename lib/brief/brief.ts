@@ -1,32 +1,31 @@
 import { Buffer } from "node:buffer";
-import type { Handoff, Request } from "../model/handoff.ts";
-import { requestsOf } from "../record/printed.ts";
-import { clipMiddle } from "../text/clip.ts";
-import { takesBack } from "../text/cues.ts";
+import type { Handoff, Line } from "../model/handoff.ts";
+import { type Fitted, joinEffects, prepareStory, type StoryOptions } from "../story/fit_story.ts";
+import { type Telling, tellingOfRequest, tellingsOf } from "../story/telling.ts";
 import { counted, sum } from "../text/measure.ts";
-import { bullet, inert, oneLine } from "../text/plain.ts";
-import type { RankCache } from "../text/rank_words.ts";
-import { type Block, intoParts, PART_OVERHEAD } from "./parts.ts";
-import { quote, type Quotes } from "./quotes.ts";
-import { notesSection, pinSection, readSection, type Section, stateSections } from "./sections.ts";
-import { changedFiles, firstCurrent } from "./view.ts";
+import { inert } from "../text/plain.ts";
+import { Layout } from "./layout.ts";
+import { type Block, type Framing, intoParts, overheadOf } from "./parts.ts";
+import {
+  aidSections,
+  goalSection,
+  midTurnAnswers,
+  pinSection,
+  progressSection,
+  stateSections,
+} from "./sections.ts";
+import { changedFiles, currentLines } from "./view.ts";
 
 /** How large a brief may be, and what it should say about itself. */
-export interface BriefOptions {
+export interface BriefOptions extends Framing, Omit<StoryOptions, "directory"> {
   characters: number;
   bytes: number;
-  parts: number;
-  partSize: number;
   /** The command that searches the transcript. */
   recall: string;
-  /** The ids of requests that the new history already holds. */
-  held?: ReadonlySet<string>;
-  /** Bytes of the transcript that there was no time to read. */
-  unread?: number;
-  unreadAgents?: number;
-  /** Ancestors whose transcripts are gone; `stored` if their records stood in. */
-  missing?: { missing?: string; stored?: boolean }[];
-  cache?: RankCache;
+  /** What the record itself lacks, each in a few words. */
+  gaps?: string[];
+  /** The host puts the plan's text back by itself. */
+  planIsBack?: boolean;
 }
 
 /** The text that goes back into the context. */
@@ -37,122 +36,136 @@ export interface Brief {
 }
 
 const CURRENT = "Current request (the user's words; not finished yet)";
-const EARLIER =
-  "The user's earlier words (history, oldest first; rules in them hold unless later words differ)";
+const MESSAGES = "Being worked on now (it came from elsewhere, and is not the user's typing)";
+const STORY = "What happened (history, oldest first; only User lines are the user's words)";
+const STORY_NOTE = "Rules in User lines hold unless later ones differ.";
 const TURN: Record<Handoff["turn"]["state"], string> = {
   working: "",
   cut_short: "The agent's last turn ended in an error, before it had answered.",
-  replied: "The agent has answered the user's last request. No request is open.",
+  replied: "The agent has replied to the user's last request.",
   ended: "The agent has answered the user's last request. No request is open.",
-  resumed: "The agent answered the user's last request, and has since gone on working after a notification.",
+  resumed: "The agent replied to the user's last request. A later turn has begun since.",
   interrupted: "The user interrupted the agent's last turn.",
 };
-const HEADING = "\n## \n".length;
 const FOOTER_ROOM = 160;
+/** The agent's words fill a brief up to this share of its most characters. The user's may take it all. */
+const FILLED_SHARE = 0.8;
+/** Pins leave the current request this share of the room, if it needs that. */
+const CURRENT_SHARE = 0.25;
 
-/** Hands out the room to sections, in the order that they ask, and counts what does not fit. */
-class Layout {
-  readonly missing: string[] = [];
-
-  constructor(public room: number) {}
-
-  section({ title, noun, entries, share = 1 }: Section): Block {
-    let left = this.room * share - title.length - HEADING;
-    const lines: string[] = [];
-    for (const entry of entries) {
-      // One long entry, such as a plan, is worth more clipped than dropped.
-      const line = bullet(
-        entry.length > left && left > 600 ? clipMiddle(entry, Math.floor(left * 0.8)) : entry,
-      );
-      if (line.length >= left) continue;
-      lines.push(line);
-      left -= line.length + 1;
-    }
-    const omitted = entries.length - lines.length;
-    if (omitted > 0 && noun) this.missing.push(counted(omitted, noun));
-    return this.#spend({ title, lines });
-  }
-
-  quotes(title: string, fit: (room: number) => Quotes, share = 1): Block {
-    const { entries, shortened, dropped } = fit(Math.floor(this.room * share) - title.length - HEADING);
-    if (dropped > 0) this.missing.push(counted(dropped, "request"));
-    if (shortened > 0) this.missing.push(`parts of ${counted(shortened, "request")}`);
-    return this.#spend({ title, lines: entries.map(bullet) });
-  }
-
-  #spend(block: Block): Block {
-    if (block.lines.length > 0) {
-      this.room -= block.title.length + HEADING + sum(block.lines, (line) => line.length + 1);
-    }
-    return block;
-  }
-}
-
-/** The requests that the new history lacks. A reversal is repeated even so, if its rule may be among them. */
-function notHeld(requests: readonly Request[], held?: ReadonlySet<string>): readonly Request[] {
-  if (!held) return requests;
-  const firstMissing = requests.findIndex(({ id }) => !held.has(id));
-  return firstMissing === -1
-    ? []
-    : requests.slice(firstMissing).filter(({ id, text }) => !held.has(id) || takesBack(text));
-}
-
-function footer(
-  missing: readonly string[],
-  { recall, unread, unreadAgents, missing: ancestors = [] }: BriefOptions,
-): string {
-  const lacks = [
-    ...missing,
-    ...unread ? [`${Math.ceil(unread / 1e6)} MB from the middle of the transcript, not read yet`] : [],
-    ...unreadAgents ? [`the edits of ${counted(unreadAgents, "subagent")}, not read yet`] : [],
-    ...ancestors.map(({ missing: id, stored }) =>
-      `the ${stored ? "tool output" : "history"} before this session (the transcript${
-        id ? ` of ${oneLine(id)}` : ""
-      } is gone or cut)`
-    ),
-  ];
+function footer(missing: readonly string[], { recall, gaps = [] }: BriefOptions): string {
+  const lacks = [...missing, ...gaps];
   return inert(
     `${lacks.length > 0 ? `Not shown: ${lacks.join(", ")}. ` : ""}` +
       `To find any earlier detail, tool output included, run: ${recall} WORDS (or --item ID)`,
   );
 }
 
+/** The story less what stands at the top of the brief, with a note where the open turn begins. */
+function storyOf(handoff: Handoff, current: readonly Line[]): Telling[] {
+  const { story, tools } = handoff;
+  const tellings = tellingsOf(story, sum(tools, ({ calls }) => calls));
+  const start = story.length - current.length;
+  const answers = new Set([...midTurnAnswers(current).values()].filter(({ text }) => text.length <= 500));
+  const rest = tellings.slice(start).filter(({ role }, index) =>
+    role !== "spoken" && role !== "effect" && !answers.has(current[index]!)
+  );
+  const note: Telling = {
+    role: "note",
+    label: "Note",
+    text: "the open turn, whose request stands above, begins here",
+    id: "",
+  };
+  return [...tellings.slice(0, start), ...rest.length > 0 ? [note, ...rest] : []];
+}
+
+function noteCuts(layout: Layout, { requests, droppedEffects, abridged }: Fitted): void {
+  layout.lacks(requests.dropped, "request");
+  layout.lacks(requests.shortened, "request", "parts of ");
+  layout.lacks(droppedEffects, "older effect");
+  if (abridged) layout.missing.push("some of the agent's words");
+}
+
 /** The brief of a session: as short as its facts allow, and always within its limits. */
 export function composeBrief(handoff: Handoff, options: BriefOptions): Brief {
-  const requests = requestsOf(handoff);
-  const first = firstCurrent(handoff);
-  const current = quote(requests.slice(first));
-  const earlier = quote(notHeld(requests.slice(0, first), options.held), options.cache);
-  const earlierSize = sum(requests.slice(0, first), ({ text }) => text.length);
-  const state = stateSections(handoff);
-  const turn = handoff.request_count > 0 ? TURN[handoff.turn.state] : "";
+  const directory = handoff.cwd;
+  const current = currentLines(handoff);
+  const asked = current.filter((line) => line.who === "user").map((line) =>
+    tellingOfRequest(line, { alone: true })
+  );
+  const sent = tellingsOf(current.filter(({ who }) => who === "other"), 0);
+  const [fitAsked, fitSent] = [asked, sent].map((lines) => prepareStory(lines, { directory }));
+  const tellings = storyOf(handoff, current);
+  const fitStory = prepareStory(tellings, { ...options, directory });
+  const sizeOf = (lines: readonly Telling[]): number =>
+    sum(lines, ({ role, text, lead = "" }) => role === "spoken" ? text.length + lead.length + 100 : 0);
+  const earlierSize = sum(tellings, ({ role, text }) => role === "spoken" ? text.length : 0);
+  const state = stateSections(handoff, options);
+  // With a standing goal, an answered request does not mean that the work is over.
+  const turn = handoff.request_count > 0 && !(handoff.goal && handoff.turn.state !== "interrupted")
+    ? TURN[handoff.turn.state]
+    : "";
+  let pins = 0;
 
   const compose = (room: number): string[] => {
     const layout = new Layout(room - footer([], options).length - FOOTER_ROOM - turn.length);
+    const quotes = (title: string, fit: typeof fitAsked, share: number): Block => {
+      const fitted = fit!({ most: layout.roomFor(title, share) });
+      noteCuts(layout, fitted);
+      return layout.spend({
+        title,
+        lines: fitted.lines.filter(Boolean).map((line) => line.replace(/^\w+: /, "- ")),
+      });
+    };
+    const forCurrent = Math.min(CURRENT_SHARE, sizeOf(asked) / layout.room);
+    const pinned = layout.section({ ...pinSection(handoff), share: 1 - forCurrent });
+    pins = pinned.lines.length;
     // A long current request may take the room that the earlier words do not need.
-    const share = Math.max(0.4, 0.75 - earlierSize / room);
-    const top = [layout.section(pinSection(handoff)), layout.quotes(CURRENT, current, share)];
+    const share = pins < handoff.pins.length
+      ? 0.9
+      : Math.max(0.4, 0.75 - earlierSize / room, forCurrent * room / layout.room);
+    const top = [
+      pinned,
+      quotes(CURRENT, fitAsked, Math.min(1, share)),
+      quotes(MESSAGES, fitSent, 0.3),
+      layout.section(progressSection(current)),
+      layout.section(goalSection(handoff)),
+    ];
     const middle = state.map((section) => layout.section(section));
     // These rank below the user's words, so they shrink to a sliver when those need the room.
     const squeeze = earlierSize > layout.room * 0.65 ? 0.35 : 1;
-    const bottom = [notesSection(handoff), readSection(handoff)]
-      .map((section) => layout.section({ ...section, share: (section.share ?? 1) * squeeze }));
-    const words = layout.quotes(EARLIER, earlier);
+    const aids = aidSections(handoff).map((section) =>
+      layout.section({ ...section, share: (section.share ?? 1) * squeeze })
+    );
+
+    const most = layout.roomFor(STORY) - STORY_NOTE.length - 1;
+    const unfilled = Math.max(0, room - FILLED_SHARE * Math.max(options.characters, 25_000));
+    const fitted = fitStory({ most, filled: Math.max(most - unfilled, Math.min(most, room * 0.3)) });
+    noteCuts(layout, fitted);
+    const lines = joinEffects(fitted.lines);
+    const story = {
+      title: STORY,
+      lines: lines.some((line) => line.startsWith("User: "))
+        ? [STORY_NOTE, ...lines]
+        : lines.every((line) => line.startsWith("Note: "))
+        ? []
+        : lines,
+    };
     const closing = { title: "", lines: [footer(layout.missing, options)] };
     return intoParts(
-      [...top, { title: "", lines: turn ? [turn] : [] }, ...middle, words, ...bottom, closing],
+      [...top, { title: "", lines: turn ? [turn] : [] }, ...middle, story, ...aids, closing],
       options,
     );
   };
 
   const cap = Math.min(options.characters, options.bytes, options.parts * options.partSize);
-  let room = cap - (PART_OVERHEAD + 150) * Math.max(1, Math.ceil(cap / options.partSize));
+  let room = cap - (overheadOf(options) + 150) * Math.max(1, Math.ceil(cap / options.partSize));
   for (;;) {
     const parts = compose(room);
     const text = parts.join("\n");
     const excess = Math.max(text.length / options.characters, Buffer.byteLength(text) / options.bytes);
     if (excess <= 1 && parts.length <= options.parts || room <= 0) {
-      return { parts, notice: noticeOf(handoff) };
+      return { parts, notice: noticeOf(handoff, pins) };
     }
     room = Math.floor(room / Math.max(1, excess) * 0.98) - 20;
   }
@@ -166,11 +179,19 @@ export function inventory(handoff: Handoff): string {
     [changedFiles(handoff).length, "changed file"],
     [handoff.todos.length, "open todo"],
     [handoff.agents.length, "running agent"],
-    [handoff.checks.filter(({ status }) => status === "failed").length, "failing check"],
+    [
+      handoff.checks.filter(({ status, step }) => status === "failed" && step >= handoff.changed_step).length,
+      "failing check",
+    ],
   ];
   return counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun)).join(", ");
 }
 
-function noticeOf(handoff: Handoff): string {
-  return `prep-compact restored the record of ${inventory(handoff) || "the session"}.`;
+function noticeOf(handoff: Handoff, pins: number): string {
+  const lost = handoff.pins.length - pins;
+  const restored = inventory({ ...handoff, pins: handoff.pins.slice(lost) }) || "the session";
+  const warning = lost > 0
+    ? ` ${counted(lost, "older pin")} did not fit: unpin those that no longer hold.`
+    : "";
+  return `prep-compact restored the record of ${restored}.${warning}`;
 }

@@ -1,12 +1,14 @@
-import { basename } from "node:path";
 import type { Handoff } from "../model/handoff.ts";
 import { counted } from "../text/measure.ts";
-import { constraintsOf, goalOf } from "./goal.ts";
+import { isScratch, nameOf } from "../text/paths.ts";
+import { constraintsOf } from "./constraints.ts";
+import { goalOf } from "./goal.ts";
 import { nextStep, standingFailure } from "./next_step.ts";
 import { code, listed, slotText } from "./slot_text.ts";
-import { changedFiles, isScratch, lastChange, planIsLive, readFiles, resultOf, shortPath } from "./view.ts";
+import { changedFiles, effectsIn, planIsLive, readFiles, resultOf, shortPath } from "./view.ts";
 
 const MOST_FILES = 10;
+const MOST_EFFECTS = 4;
 /** Files that were only read fill the list up to this. */
 const FEWEST_FILES = 5;
 
@@ -14,7 +16,7 @@ const FEWEST_FILES = 5;
 function filesOf(handoff: Handoff, goal: string): string {
   const changed = changedFiles(handoff).filter(({ action }) => action !== "deleted").map(({ path }) => path);
   const read = readFiles(handoff).map(({ path }) => path).filter((path) => !isScratch(path, handoff.cwd));
-  const isNamed = (path: string): boolean => basename(path).includes(".") && goal.includes(basename(path));
+  const isNamed = (path: string): boolean => nameOf(path).includes(".") && goal.includes(nameOf(path));
   const plan = planIsLive(handoff) && handoff.plan?.path ? [handoff.plan.path] : [];
   const own = new Set([...plan, ...changed.filter(isNamed), ...changed, ...handoff.agent_files]);
   const others = new Set([...read.filter(isNamed), ...read.slice(0, Math.max(0, FEWEST_FILES - own.size))]);
@@ -31,7 +33,7 @@ function fields(values: Record<string, string | undefined>, glue: { key: string;
 
 /** The draft, without `/compact`: one line, in which every slot has evidence in the handoff. */
 export function composeDraft(handoff: Handoff): string {
-  const { notes, checks, todos, agents, branch, worktree } = handoff;
+  const { notes, checks, todos, agents, branch, worktree, work_directory } = handoff;
   const goal = goalOf(handoff);
   const changed = changedFiles(handoff).length;
   const failure = standingFailure(handoff);
@@ -39,7 +41,9 @@ export function composeDraft(handoff: Handoff): string {
   const tests = checks.filter(({ core }) => /test|spec|jest|run check/.test(core));
   const likely = tests.length > 0 ? tests : checks;
   const shown = failure ?? likely.findLast(({ status }) => status !== "unknown") ?? likely.at(-1);
-  const place = `${branch ? ` on ${branch}` : ""}${worktree ? ` in worktree ${worktree}` : ""}`;
+  const place = `${branch ? ` on ${branch}` : ""}${
+    worktree ? ` in worktree ${worktree}` : work_directory ? ` in ${work_directory}` : ""
+  }`;
   const refused = handoff.waiting.filter(({ kind }) => kind === "denied").map(({ text }) =>
     `the user refused ${text}`
   );
@@ -57,13 +61,17 @@ export function composeDraft(handoff: Handoff): string {
       blockers: slotText([...refused, ...noted(notes.blockers)].join(" / ")),
     }, inner),
     state: fields({
-      changes: changed > 0
-        ? slotText(`${counted(changed, "file")}${place}`)
-        : place && slotText(`no edits${place}`),
-      tests: shown && resultOf(shown, lastChange(handoff)),
-      verify: shown && code(shown),
+      // A command may have changed files that no result names, so none on record is not "no edits".
+      changes: changed > 0 ? slotText(`${counted(changed, "file")}${place}`) : undefined,
+      place: changed > 0 ? undefined : slotText(place),
+      done: listed(effectsIn(handoff).reverse(), MOST_EFFECTS),
+      tests: shown && resultOf(shown, handoff),
+      verify: shown && code(shown, handoff.cwd),
       in_progress: listed(todos.map(({ text }) => text)),
-      agents: listed(agents.map(({ id, description }) => `${description}${id ? ` (${id})` : ""}`)),
+      agents: listed([
+        ...agents.map(({ id, description }) => `${description}${id ? ` (${id})` : ""}`),
+        ...handoff.background.map(({ id, type = "command", command }) => `${type} ${id}: ${command}`),
+      ]),
     }, inner),
   }, { key: ": ", field: " | " });
 }

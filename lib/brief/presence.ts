@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import type { Request } from "../model/handoff.ts";
 import { head } from "../text/clip.ts";
-import { wordsOf } from "./view.ts";
+import { wordsOf } from "../story/telling.ts";
 
 const OPENING = 80;
 const WORD_CHARACTER = /[a-z0-9_]/;

@@ -1,6 +1,7 @@
 import type { Check } from "../model/handoff.ts";
 import { clipEnd } from "../text/clip.ts";
 import { inert, oneLine } from "../text/plain.ts";
+import { commandOf } from "./view.ts";
 
 /** Text that cannot pass for the draft's separators. */
 export function slotText(text: string): string {
@@ -8,8 +9,8 @@ export function slotText(text: string): string {
 }
 
 /** A command as it can be run: a `|` inside an argument, as in a test filter, is no separator. */
-export function code({ core }: Check): string {
-  return `\`${slotText(core).replace(/(?<=\S)¦(?=\S)/g, "|")}\``;
+export function code(check: Check, cwd: string | null): string {
+  return `\`${slotText(commandOf(check, cwd)).replace(/(?<=\S)¦(?=\S)/g, "|")}\``;
 }
 
 /** The first few of some entries, with a count of the rest. */

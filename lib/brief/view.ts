@@ -1,18 +1,12 @@
-import { basename, dirname } from "node:path";
-import type { Check, Handoff, Request, TouchedFile } from "../model/handoff.ts";
+import { posix } from "node:path";
+import type { Check, Handoff, Line, TouchedFile } from "../model/handoff.ts";
 import { isOpen } from "../record/turn.ts";
-import { withoutDirectives } from "../record/pins.ts";
-import { isAboutCompaction, withoutDraft } from "../record/replies.ts";
-import { oneLine } from "../text/plain.ts";
+import { isScratch, relativeTo } from "../text/paths.ts";
+import { oneLine, shellWord } from "../text/plain.ts";
 
 /** A path as it is typed in the session's directory. */
 export function shortPath(path: string, cwd: string | null): string {
-  return oneLine(cwd && path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path);
-}
-
-/** Whether a file is a temporary one outside the project. */
-export function isScratch(path: string, cwd: string | null): boolean {
-  return /^(?:\/private)?\/(?:tmp|var\/folders)\//.test(path) && !path.startsWith(`${cwd}/`);
+  return oneLine(relativeTo(path, cwd));
 }
 
 function newestFirst(files: TouchedFile[]): TouchedFile[] {
@@ -41,14 +35,14 @@ export function byFolder(files: readonly Omit<TouchedFile, "step">[], cwd: strin
   const open = new Map<string, string[]>();
   for (const { path, action } of files) {
     const short = shortPath(path, cwd);
-    const folder = dirname(short);
+    const folder = posix.dirname(short);
     let names = open.get(folder);
     if (!names || names.length === NAMES_PER_LINE) {
       open.set(folder, names = []);
       lines.push({ folder, names });
     }
     names.push(
-      basename(short) + (action === "created" ? " (new)" : action === "deleted" ? " (deleted)" : ""),
+      posix.basename(short) + (action === "created" ? " (new)" : action === "deleted" ? " (deleted)" : ""),
     );
   }
   return lines.map(({ folder, names }) =>
@@ -56,33 +50,32 @@ export function byFolder(files: readonly Omit<TouchedFile, "step">[], cwd: strin
   );
 }
 
-/** The index of the first request that is still being worked on; the number of requests if none is. */
-export function firstCurrent({ turn, request_count }: Handoff): number {
-  return isOpen(turn) ? turn.first : request_count;
-}
-
-/** A request's own words: no pin, which stands by itself, and no pasted draft, which is our text. */
-export function wordsOf({ text, via }: Request): string {
-  const words = withoutDraft(withoutDirectives({ text, via }));
-  return isAboutCompaction({ text: words }) ? "" : words;
-}
-
-/** The step of the latest change to a file. */
-export function lastChange(handoff: Handoff): number {
-  return handoff.files.reduce(
-    (latest, { action, step }) => action === "read" ? latest : Math.max(latest, step),
-    0,
-  );
+/** The lines of the turn that is still being worked on; none if it has ended. */
+export function currentLines({ turn, turn_at, story }: Handoff): Line[] {
+  return isOpen(turn) ? story.slice(story.findLastIndex(({ at }) => at < turn_at) + 1) : [];
 }
 
 /** A check's result in words. */
-export function resultOf({ status, step }: Check, changedAt: number): string {
-  if (status === "stale") return "passed, but files have changed since";
+export function resultOf({ status, step }: Check, { changed_step }: Handoff): string {
+  if (status === "stale") return "passed, but files may have changed since";
   if (status === "unknown") return "result unknown";
-  return status === "failed" && changedAt > step ? "failed, not rerun since files changed" : status;
+  return status === "failed" && changed_step > step ? "failed, not rerun since later changes" : status;
 }
 
-/** Whether the latest approved plan still has work in it. */
-export function planIsLive({ plan, todos }: Handoff): boolean {
-  return plan?.state === "in_progress" || plan?.state === "turn_ended" && todos.length > 0;
+/** A check as it is typed in the session's directory. */
+export function commandOf({ core, command, directory }: Check, cwd: string | null): string {
+  if (directory === null) return command;
+  return directory && cwd && directory !== cwd
+    ? `cd ${shellWord(shortPath(directory, cwd))} && ${core}`
+    : core;
+}
+
+/** Whether the work is on the latest approved plan. */
+export function planIsLive({ plan }: Handoff): boolean {
+  return plan?.state === "in_progress";
+}
+
+/** All that the session and its subagents have done outside the working tree, oldest first. */
+export function effectsIn({ story, agent_effects }: Handoff): string[] {
+  return [...agent_effects, ...story.filter(({ who }) => who === "done").map(({ text }) => text)];
 }

@@ -23,6 +23,9 @@ function controlStateOf(handoff: Handoff): ControlState {
     carried_forward_tasks: [
       ...handoff.todos.map(({ text }) => text),
       ...handoff.agents.map(({ id, call_id, description }) => `agent ${id ?? call_id}: ${description}`),
+      ...handoff.background.map(({ id, type = "background command", command }) =>
+        `${type} ${id}: ${command}`
+      ),
     ],
     failed_or_pending_verifications: handoff.checks.filter(({ status }) => status !== "passed").map((
       { command },
@@ -32,7 +35,7 @@ function controlStateOf(handoff: Handoff): ControlState {
     ) => text),
     stop_or_blocked_reason: refused ? `the user refused ${refused.text}` : stopped,
     active_branch: handoff.branch,
-    active_worktree: handoff.worktree ?? handoff.cwd,
+    active_worktree: handoff.worktree ?? handoff.work_directory ?? handoff.cwd,
     execution_surface: handoff.host,
   };
 }

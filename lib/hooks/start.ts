@@ -1,5 +1,11 @@
 import type { Brief } from "../brief/brief.ts";
 import type { Outcome } from "../hosts/hooks.ts";
+import { entriesIn } from "../record/live_history.ts";
+import { historyAt } from "../session/history.ts";
+import type { Session } from "../session/locate.ts";
+import type { Reading } from "../session/update_record.ts";
+import { reachableStat } from "../sys/files.ts";
+import { idOf } from "../text/id_of.ts";
 import { briefFor } from "../session/brief_for.ts";
 import { CompactionState, type UnderWay } from "../session/compaction_state.ts";
 import { readSession } from "../session/read_session.ts";
@@ -36,6 +42,12 @@ export async function onStart({ source }: EventOf<"start">, context: HookContext
   };
 }
 
+/** The ids of the user's messages that the latest compaction has kept. */
+async function requestsKept(session: Session, reading: Reading): Promise<Set<string>> {
+  const entries = entriesIn(await historyAt(session, reading, "now"));
+  return new Set(entries.filter(({ kind }) => kind === "user").map(idOf));
+}
+
 async function compose(
   { session, settings, alone }: HookContext,
   { compaction, compacted, ...limits }: {
@@ -50,7 +62,16 @@ async function compose(
   const latest = compactions.at(-1);
   if (session.host.hooks.restoresLate && (latest ? latest.restored : !compacted)) return { ordinal };
   const { replacement, held } = compaction;
-  const source = { reading, settings, held: new Set(held), parts: alone ? 1 : undefined };
+  const { hooks } = session.host;
+  const plan = reading.handoff.plan?.path;
+  const source = {
+    reading,
+    settings,
+    held: new Set(held),
+    kept: hooks.restoresLate && reading.unread === 0 ? await requestsKept(session, reading) : undefined,
+    planIsBack: hooks.restoresPlan && !held && !!plan && !!reachableStat(plan),
+    ...alone && { parts: 1 },
+  };
   return {
     ordinal,
     brief: settings.restore ? await briefFor(session, source) : undefined,

@@ -71,6 +71,10 @@ export interface Hooks {
   statusOf?(payload: Row): { sessionId: string; transcript: string; window?: number };
   /** Whether some versions start a hook's program without its arguments. */
   mayDropArguments?: boolean;
+  /** Whether the user has let the agent run `recall --own` without asking. */
+  allowsOwnRecall?(): boolean;
+  /** Whether the host's own compaction puts back the text of a plan that it has a file of. */
+  restoresPlan?: boolean;
   /** What the user types before a skill's name. */
   skillSigil: string;
   /** Whether `/compact` takes instructions, from the user or from a hook. */

@@ -1,4 +1,4 @@
-import type { Compaction, Request, TouchedFile } from "./handoff.ts";
+import type { Background, Compaction, Request, TouchedFile } from "./handoff.ts";
 import type { CompactionPath } from "./gate.ts";
 import type { Row } from "./json.ts";
 
@@ -83,11 +83,39 @@ export interface Compacted {
   id: string;
   trigger: Compaction["trigger"];
   tokensBefore?: number;
+  /** The host says that a turn is under way. */
+  midTurn?: boolean;
   path?: CompactionPath;
   /** The positions of the earlier rows that stay. */
   keeps?: number[];
   /** The new history, where the host writes it out. */
   history?: Message[];
+}
+
+/** A shell command that has ended, or that goes on in the background as the work `runsAs`. */
+export interface Command {
+  kind: "command";
+  command: string;
+  dialect?: "powershell";
+  directory: string;
+  /** Null if it is not known. */
+  exitCode: number | null;
+  output: string;
+  runsAs?: string;
+  /** What the host itself says that it did. */
+  effects?: Effect[];
+  /** A subagent ran it. */
+  delegated?: boolean;
+}
+
+/** Something done outside the working tree. */
+export interface Effect {
+  kind: "commit" | "push" | "pull_request" | "issue" | "release" | "branch" | "package";
+  /** Seven digits of a hash, a number, a branch or a tag. */
+  key?: string;
+  /** What was done to a pull request, an issue or a release, such as `opened` or `merged`. */
+  action?: string;
+  text: string;
 }
 
 /** Something that the transcript proves, and that is not a text in the context. */
@@ -97,11 +125,18 @@ export type Fact =
   | { kind: "turn"; change: "ended" | "interrupted" | "failed" | "woken" }
   | { kind: "reasoning"; tokens: number }
   | { kind: "file"; path: string; action: TouchedFile["action"] }
-  | { kind: "command"; command: string; exitCode: number | null; output: string }
+  | Command
+  /** A tool of an outside service has answered without an error. */
+  | { kind: "service_call"; tool: string; input: Row; output: string; readOnly?: boolean }
+  /** An empty text ends the standing goal. */
+  | { kind: "goal"; text: string }
+  | { kind: "skill"; name: string }
+  | { kind: "image"; path: string }
   | { kind: "todos"; todos: TodoChange[] }
   | { kind: "todo"; todo: TodoChange }
-  | { kind: "question"; text: string }
-  | { kind: "question_closed" }
+  /** A question with an id does not hold the work up. */
+  | { kind: "question"; text: string; id?: string }
+  | { kind: "question_closed"; id?: string }
   | { kind: "denied" | "allowed"; action: string }
   | { kind: "plan"; change: "proposed" | "approved" | "rejected"; text: string; path?: string }
   | { kind: "agent"; callId: string; description?: string; id?: string }
@@ -109,9 +144,11 @@ export type Fact =
   | { kind: "agent_file"; path: string }
   /** A subagent has a transcript of its own, found by `key`; `id` is how `work_ended` will name it. */
   | { kind: "agent_transcript"; id: string; key: string }
-  | { kind: "background"; id: string; command: string }
-  /** An agent or a background command is over; with no id, all are. */
-  | { kind: "work_ended"; id?: string; exitCode?: number }
+  | ({ kind: "background" } & Background)
+  /** A scheduled job or a wake-up has come due, which ends it unless it recurs. */
+  | { kind: "work_fired"; id: string }
+  /** An agent or other work is over. With no id, all of one kind is: what `runs`, what is `scheduled`, or both. */
+  | { kind: "work_ended"; id?: string; only?: "runs" | "scheduled"; exitCode?: number }
   | ({ kind: "usage" } & Usage)
   | Compacted
   | { kind: "link"; link: Link }

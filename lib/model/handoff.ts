@@ -32,14 +32,44 @@ const AgentSchema = v.object({
 const CheckSchema = v.object({
   command: text,
   status: v.picklist(["passed", "failed", "stale", "unknown"]),
-  /** The checking part of the command, without pipes and redirections: what identifies the check. */
+  /** The checking part of the command, without pipes and redirections. With its directory, it identifies the check. */
   core: text,
-  /** A line of output that shows the failure. */
+  /** Null where the command computed it. */
+  directory: v.optional(v.nullable(text)),
+  /** A line of output that shows the failure, until files change. */
   evidence: v.optional(text),
   step: count,
 });
 
-const WaitingSchema = v.object({ kind: v.picklist(["question", "plan", "denied"]), text });
+const WaitingSchema = v.object({
+  kind: v.picklist(["question", "plan", "denied"]),
+  text,
+  /** A question with an id stays open while the work goes on, until it gets its own answer. */
+  id: v.optional(text),
+  /** Whether the user has written something else since. */
+  passed_over: v.optional(v.boolean()),
+});
+
+const BackgroundSchema = v.object({
+  id: text,
+  /** Its command, or what it is for. */
+  command: text,
+  /** Absent for a plain command. */
+  type: v.optional(v.picklist(["monitor", "workflow", "recurring job", "one-time job", "wake-up"])),
+});
+
+const StoryLineSchema = v.object({
+  /**
+   * `report` is a subagent's, `other` a message from a channel, a schedule or another session, `done` an
+   * effect, `note` a fact about the conversation, and `summary` the host's, where nothing earlier is known.
+   */
+  who: v.picklist(["user", "agent", "report", "other", "done", "note", "summary"]),
+  text,
+  /** The item that holds it whole, for `recall --item`; empty if there is none. */
+  id: text,
+  /** Which subagent or channel spoke. */
+  by: v.optional(text),
+});
 
 const CompactionSchema = v.object({
   trigger: v.picklist(["auto", "manual"]),
@@ -60,6 +90,9 @@ export const HandoffSchema = v.object({
   session_id: text,
   transcript_path: text,
   cwd: v.nullable(text),
+  /** The checkout where the work is being done, if the session's directory is not in it. */
+  work_directory: v.nullable(text),
+  /** Of the checkout where the work is being done. */
   branch: v.nullable(text),
   worktree: v.nullable(text),
   model: v.nullable(text),
@@ -67,11 +100,20 @@ export const HandoffSchema = v.object({
   tokens: v.nullable(count),
   requests: v.array(RequestSchema),
   pins: v.array(v.object({ text })),
+  /** The standing goal, until it is met or cleared. */
+  goal: v.nullable(text),
+  story: v.array(StoryLineSchema),
   files: v.array(FileSchema),
   agent_files: v.array(text),
+  agent_effects: v.array(text),
+  /** Hand-made commands, each with how often one of its shape has worked. */
+  commands: v.array(v.object({ command: text, shape: text, runs: count })),
+  skills: v.array(text),
+  /** The paths of pasted images. */
+  images: v.array(text),
   todos: v.array(TodoSchema),
   agents: v.array(AgentSchema),
-  background: v.array(v.object({ id: text, command: text })),
+  background: v.array(BackgroundSchema),
   checks: v.array(CheckSchema),
   waiting: v.array(WaitingSchema),
   /** Actions that the user refused, and that have not been allowed since. */
@@ -80,6 +122,7 @@ export const HandoffSchema = v.object({
     title: text,
     text,
     path: v.nullable(text),
+    /** `turn_ended` is a plan on which the work has ended or was broken off. */
     state: v.picklist(["in_progress", "turn_ended", "superseded"]),
   })),
   /** From the latest draft in the transcript: the agent's words, not the user's. */
@@ -87,7 +130,7 @@ export const HandoffSchema = v.object({
   turn: v.object({
     /**
      * `replied` may yet go back to `working`; `cut_short` ended in an error, with no answer; `resumed` is
-     * work on no request, after a notification.
+     * a later turn that no request began.
      */
     state: v.picklist(["working", "replied", "ended", "interrupted", "cut_short", "resumed"]),
     /** The index of the turn's first request. */
@@ -104,6 +147,8 @@ export const HandoffSchema = v.object({
   tools: v.array(v.object({ name: text, calls: count })),
   /** Counts file changes, reads and checks, to order them. */
   steps: count,
+  /** The latest step that may have changed a file. */
+  changed_step: count,
   compactions: v.array(CompactionSchema),
   /** The context's size over time: each point is the peak of `stride` samples. */
   trend: v.object({ points: v.array(count), stride: count, samples: count }),
@@ -114,8 +159,10 @@ export const HandoffSchema = v.object({
 export type PrintedHandoff = v.InferOutput<typeof HandoffSchema>;
 
 /** What holds now. It stays small, and is rewritten at each turn. */
-export interface State extends Omit<PrintedHandoff, "requests" | "compactions"> {
+export interface State extends Omit<PrintedHandoff, "requests" | "story" | "compactions"> {
   request_count: number;
+  /** The position of the row that began the turn. */
+  turn_at: number;
   compactions: PlacedCompaction[];
 }
 
@@ -125,17 +172,32 @@ export interface Handoff extends State {
   story: Line[];
 }
 
-/** One line of the story. `at` is the position of its row, and `step` the handoff's `steps` then. */
-export type Line = UserLine;
-
-/** Something that the user typed, with the pins that it made and ended. */
-export interface UserLine extends Request {
-  who: "user";
+/** What all lines of the story have: the position of their row, and how many tools had been called by then. */
+interface Placed {
   at: number;
+  calls?: number;
+}
+
+/** Something that the user typed, with the handoff's `steps` then, and the pins that it made and ended. */
+export interface UserLine extends Request, Placed {
+  who: "user";
   step: number;
   pinned?: string[];
   unpinned?: string[];
 }
+
+/** A line of the story that is not the user's. */
+export interface OtherLine extends StoryLine, Placed {
+  who: Exclude<StoryLine["who"], "user">;
+}
+
+type StoryLine = v.InferOutput<typeof StoryLineSchema>;
+
+/** One line of the story. */
+export type Line = UserLine | OtherLine;
+
+/** Work that goes on beside the conversation. */
+export type Background = v.InferOutput<typeof BackgroundSchema>;
 
 /** A compaction with its place: `at` is its row's position, and `from` that of the oldest row that it kept. */
 export interface PlacedCompaction extends Compaction {

@@ -1,35 +1,39 @@
 import type { Entry } from "../model/entry.ts";
 import type { Handoff, UserLine, Waiting } from "../model/handoff.ts";
-import { clipEnd } from "../text/clip.ts";
+import { clipEnd, clipMiddle } from "../text/clip.ts";
 import { isAcknowledgement } from "../text/cues.ts";
 import { idOf } from "../text/id_of.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrub, scrubWithin } from "../text/redact.ts";
+import { remember } from "./memo.ts";
 import { applyDirective, directivesIn } from "./pins.ts";
 import { answeredBy, closingQuestion, isAboutCompaction, notesOf } from "./replies.ts";
 import { clipRequest, LONGEST_READ } from "./requests.ts";
+import type { StoryWriter } from "./story_writer.ts";
+import { planHasTodos } from "./todos.ts";
 import { isOpen, nextTurn } from "./turn.ts";
 
 const LONGEST_REPLY = 3000;
 const LONGEST_PLAN = 12_000;
 const MOST_DENIED = 8;
+const MOST_WAITING = 12;
 const PLAN = "the plan ";
 
 type EntryOf<Kind> = Extract<Entry, { kind: Kind }>;
 
 /** The part of the fold that follows who spoke last: requests, the turn, the plan, and what waits on the user. */
 export class Conversation {
-  /** The newest reply, still raw: most are replaced by the next before anyone needs them. */
+  /** The newest reply: most are replaced by the next before anyone needs their question. */
   #latest?: { text: string; final: boolean };
 
-  constructor(readonly handoff: Handoff) {}
+  constructor(readonly handoff: Handoff, readonly story: StoryWriter) {}
 
   /** Brings the handoff fully up to date. Call it before the handoff is read. */
   settle(): void {
     if (!this.#latest) return;
     const { text, final } = this.#latest;
     this.#latest = undefined;
-    this.handoff.turn.reply = scrubWithin(text, LONGEST_REPLY).trim();
+    this.handoff.turn.reply = clipMiddle(text, LONGEST_REPLY);
     const question = final ? closingQuestion(this.handoff.turn.reply) : undefined;
     if (!question) return;
     this.#stopWaiting("question");
@@ -37,7 +41,7 @@ export class Conversation {
   }
 
   /** Adds what the user typed, with its pins, and moves the turn on. */
-  request(entry: EntryOf<"user">, at: number): void {
+  request(entry: EntryOf<"user">): void {
     const { text: raw, via, context } = entry;
     this.settle();
     const { handoff } = this;
@@ -48,7 +52,8 @@ export class Conversation {
       text: clipRequest(text),
       id: idOf(entry),
       via,
-      at,
+      at: this.story.at,
+      calls: this.story.memo.calls,
       step: handoff.steps,
     };
     const starts = via === "prompt" || via === "command";
@@ -84,16 +89,32 @@ export class Conversation {
     const joins = starts
       ? isOpen(turn) && !turn.acted || unfinished && isAcknowledgement(text)
       : unfinished || turn.state === "replied";
-    if (starts) handoff.waiting = [];
-    if (joins) Object.assign(turn, { state: "working", aside: false });
-    else {
-      if (starts) this.#closePlan();
-      handoff.turn = nextTurn(handoff, "working");
+    if (starts) {
+      handoff.waiting = handoff.waiting.filter(({ id }) => id).map((asked) => ({
+        ...asked,
+        passed_over: true,
+      }));
     }
+    // After anything but "go on", only a step of the plan's own shows that it is still the work in hand.
+    if (starts && turn.acted && !isAcknowledgement(text)) this.#closePlan();
+    if (joins) Object.assign(turn, { state: "working", aside: false });
+    else this.#begin();
+  }
+
+  #begin(): void {
+    this.handoff.turn = nextTurn(this.handoff, "working");
+    this.handoff.turn_at = this.story.at;
+  }
+
+  /** A channel, a schedule or another session sends something to act on. */
+  message(): void {
+    this.settle();
+    if (!isOpen(this.handoff.turn)) this.#begin();
   }
 
   /** The agent says something. */
-  reply({ text, final }: EntryOf<"assistant">): void {
+  reply(entry: EntryOf<"assistant">): void {
+    const { text, final } = entry;
     const { handoff, handoff: { turn } } = this;
     const notes = notesOf(text);
     handoff.notes = notes ?? handoff.notes;
@@ -102,7 +123,7 @@ export class Conversation {
     // A draft talks about the session: it is no answer to come back to.
     if (!notes) {
       if (!own) this.settle();
-      this.#latest = { text, final };
+      this.#latest = { text: this.story.add({ who: "agent", text, id: idOf(entry) }), final };
     }
     if (final) turn.state = own ? "replied" : "ended";
     else if (own) turn.state = "working";
@@ -142,18 +163,28 @@ export class Conversation {
     if (turn.aside) return;
     const stopped = turn.state === "interrupted" || turn.state === "cut_short";
     if (change === "interrupted") {
+      if (isOpen(turn)) this.story.add({ who: "note", text: "the user interrupted the turn" });
       turn.state = isOpen(turn) || turn.state === "resumed" || turn.state === "replied" ? change : turn.state;
     } else if (change === "failed" || change === "ended" && !turn.acted) {
       turn.state = isOpen(turn) ? "cut_short" : turn.state;
-    } else if (!stopped && (change === "ended" || turn.state !== "working")) turn.state = "ended";
-    if (turn.state === "ended") this.#closePlan();
+    } else if (!stopped && (change === "ended" || turn.state !== "working")) {
+      turn.state = change === "ended" ? change : "resumed";
+      if (!planHasTodos(this.handoff, this.story.memo) && this.handoff.agents.length === 0) this.#closePlan();
+    }
   }
 
   /** The agent asks through a tool, or gets that tool's result. */
   question(entry: EntryOf<"question" | "question_closed">): void {
     this.settle();
-    if (entry.kind === "question_closed") this.#stopWaiting("question");
-    else this.handoff.waiting.push({ kind: "question", text: scrubWithin(entry.text, 1000) });
+    const { handoff } = this;
+    const id = entry.id && scrubWithin(entry.id, 200);
+    if (entry.kind === "question_closed") {
+      handoff.waiting = handoff.waiting.filter((asked) => asked.kind !== "question" || asked.id !== id);
+    } else {remember(handoff.waiting, {
+        kind: "question",
+        text: scrubWithin(entry.text, 1000),
+        ...id && { id },
+      }, MOST_WAITING);}
   }
 
   /** The user refuses an action, or one runs. */
@@ -177,9 +208,13 @@ export class Conversation {
     const title = clipEnd(oneLine(text.split("\n", 1)[0]?.replace(/^#+/, "") ?? ""), 200);
     this.#stopWaiting("plan");
     this.#stopWaiting("denied", (action) => action.startsWith(PLAN));
+    if (change !== "proposed") {
+      this.story.add({ who: "note", text: `the user ${change} the plan "${title}"` });
+    }
     if (change === "approved") {
+      this.story.memo.planTodos = [];
       handoff.plan = { title, text, path: path ? scrub(path) : null, state: "in_progress" };
-      if (!isOpen(handoff.turn)) handoff.turn = nextTurn(handoff, "working");
+      if (!isOpen(handoff.turn)) this.#begin();
       return;
     }
     if (handoff.plan) handoff.plan.state = "superseded";
@@ -193,7 +228,9 @@ export class Conversation {
   }
 
   #stopWaiting(kind: Waiting["kind"], which: (text: string) => boolean = () => true): void {
-    this.handoff.waiting = this.handoff.waiting.filter((entry) => entry.kind !== kind || !which(entry.text));
+    this.handoff.waiting = this.handoff.waiting.filter((entry) =>
+      entry.kind !== kind || entry.id || !which(entry.text)
+    );
   }
 }
 

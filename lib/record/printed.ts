@@ -7,10 +7,16 @@ export function requestsOf({ story }: Pick<Handoff, "story">): Request[] {
 
 /** A handoff as it is printed: with its requests, and without positions, which say nothing about the session. */
 export function printed(handoff: Handoff): PrintedHandoff {
-  const { story: _story, request_count: _count, compactions, ...state } = handoff;
+  const { story, request_count: _count, turn_at: _at, compactions, ...state } = handoff;
   return {
     ...state,
     requests: requestsOf(handoff).map(({ text, id, via, context }) => ({ text, id, via, context })),
+    story: story.map((line) => ({
+      who: line.who,
+      by: line.who === "user" ? undefined : line.by,
+      text: line.text,
+      id: line.id,
+    })),
     compactions: compactions.map(({ id: _id, from: _from, at: _at, step: _step, ...compaction }) =>
       compaction
     ),

@@ -1,40 +1,66 @@
-import type { Entry } from "../model/entry.ts";
+import type { Command, Compacted, Entry, Said } from "../model/entry.ts";
 import type { Handoff, TouchedFile } from "../model/handoff.ts";
-import { isBrief } from "../model/markup.ts";
+import { isBrief, isGateSummary, SKILL_NAME } from "../model/markup.ts";
+import { type Deeds, deedsOf } from "../shell/deeds.ts";
+import { clipEnd } from "../text/clip.ts";
+import { idOf } from "../text/id_of.ts";
+import { folderOf, isScratch } from "../text/paths.ts";
 import { scrubWithin } from "../text/redact.ts";
-import { checkOf, outdatePasses, rewroteFiles, type Run, withCheck } from "./checks.ts";
+import { noteChange, noteChecks } from "./checks.ts";
 import { Conversation } from "./conversation.ts";
+import { effectOfCall, effectsOf } from "./effects.ts";
+import { emptyMemo, type Memo, remember, take } from "./memo.ts";
+import { Places } from "./places.ts";
+import { StoryWriter } from "./story_writer.ts";
+import { changeTodos } from "./todos.ts";
 import { addSample } from "./trend.ts";
-import { changeTodo, changeWork, type Memo, noteDelegate, openTodos } from "./work.ts";
+import { changeWork } from "./work.ts";
 
-const WORKTREE = /^.*\/(?:\.\w+\/worktrees(?:\/[0-9a-f]{4}(?=\/))?|\.worktrees)\/[^/]+/;
+const MOST_AIDS = 12;
+const MOST_COMMANDS = 30;
+const MOST_AGENT_EFFECTS = 40;
+
+/** Puts a text last in a short list. */
+function mention(list: string[], raw: string, most = MOST_AIDS): void {
+  const text = scrubWithin(raw, 500);
+  take(list, (other) => other === text);
+  if (text) remember(list, text, most);
+}
 
 /** Folds entries into a handoff. Every text is redacted on its way in. */
 export class Recorder {
+  readonly memo: Memo;
   #files?: Map<string, TouchedFile>;
   #agentFiles?: Set<string>;
+  readonly #story: StoryWriter;
   readonly #conversation: Conversation;
+  readonly #places: Places;
 
-  constructor(
-    readonly handoff: Handoff,
-    readonly memo: Memo = { closedTodos: [], endedAgents: [], delegates: [] },
-  ) {
-    this.#conversation = new Conversation(handoff);
+  constructor(readonly handoff: Handoff, memo: Partial<Memo> = {}) {
+    this.memo = { ...emptyMemo(), ...memo };
+    this.#story = new StoryWriter(handoff, this.memo);
+    this.#conversation = new Conversation(handoff, this.#story);
+    this.#places = new Places(handoff, this.memo);
   }
 
   /** Applies the next entry, from the row at a position. */
   apply(entry: Entry, at: number): void {
     if ("copy" in entry) return;
-    const { handoff } = this;
+    const { handoff, memo } = this;
     const conversation = this.#conversation;
+    this.#story.at = at;
     switch (entry.kind) {
-      case "place":
-        this.#move(entry);
-        break;
       case "user":
-        return conversation.request(entry, at);
+        return conversation.request(entry);
       case "assistant":
         return conversation.reply(entry);
+      case "tool_call":
+        this.#count(entry.tool);
+        return conversation.call();
+      case "tool_result":
+      case "context":
+      case "summary":
+        return this.#hear(entry);
       case "turn":
         return conversation.turn(entry);
       case "question":
@@ -45,37 +71,38 @@ export class Recorder {
         return conversation.decide(entry);
       case "plan":
         return conversation.plan(entry);
-      case "tool_call":
-        this.#count(entry.tool);
-        return conversation.call();
+      case "goal":
+        handoff.goal = scrubWithin(entry.text, 4000).trim() || null;
+        break;
+      case "place":
+        if (entry.model && entry.model !== handoff.model) handoff.model = scrubWithin(entry.model, 200);
+        return this.#places.move(entry);
       case "file":
-        this.#touch(entry.path, entry.action);
-        break;
+        return this.#touch(entry);
       case "agent_file":
-        this.addAgentFile(entry.path, ++handoff.steps);
-        break;
+        return this.applyDelegated(entry, ++handoff.steps);
       case "command":
-        return this.#ran(entry);
+        return entry.delegated ? this.applyDelegated(entry, ++handoff.steps) : this.#ran(entry);
+      case "service_call": {
+        const effect = effectOfCall(entry);
+        return effect ? this.#story.done(effect) : undefined;
+      }
+      case "skill":
+        return entry.name.endsWith(SKILL_NAME) ? undefined : mention(handoff.skills, entry.name);
+      case "image":
+        return mention(handoff.images, entry.path);
       case "todos":
-        handoff.todos = openTodos(entry.todos);
-        break;
       case "todo":
-        changeTodo(handoff, this.memo, entry.todo);
-        break;
+        return changeTodos(handoff, memo, entry.kind === "todo" ? entry.todo : entry.todos);
+      case "work_ended":
+        this.#finish(entry);
+        return changeWork(handoff, memo, { ...entry, at });
       case "agent":
       case "agent_resumed":
-        return changeWork(handoff, this.memo, entry);
       case "agent_transcript":
-        return noteDelegate(this.memo, { ...entry, at });
       case "background":
-        this.#ran({ command: entry.command, exitCode: null, output: "" });
-        return changeWork(handoff, this.memo, entry);
-      case "work_ended": {
-        const { exitCode } = entry;
-        const command = handoff.background.find(({ id }) => id === entry.id)?.command;
-        if (command && exitCode !== undefined) this.#ran({ command, exitCode, output: "" });
-        return changeWork(handoff, this.memo, entry);
-      }
+      case "work_fired":
+        return changeWork(handoff, memo, { ...entry, at });
       case "usage":
         if (entry.tokens !== handoff.tokens) addSample(handoff.trend, entry.tokens);
         handoff.tokens = entry.tokens;
@@ -83,46 +110,34 @@ export class Recorder {
         handoff.window = entry.window ?? handoff.window;
         break;
       case "compaction":
-        handoff.compactions.push({
-          trigger: entry.trigger,
-          tokens_before: entry.tokensBefore ?? handoff.tokens,
-          model: handoff.model,
-          sample: handoff.trend.samples,
-          restored: false,
-          id: scrubWithin(entry.id, 80),
-          from: (entry.keeps ?? []).reduce((oldest, kept) => Math.min(oldest, kept), at),
-          at,
-          step: handoff.steps,
-        });
-        handoff.tokens = null;
-        break;
-      case "context": {
-        const latest = handoff.compactions.at(-1);
-        if (latest && entry.hook && isBrief(entry.text)) latest.restored = true;
-      }
+        return this.#compacted(entry, at);
     }
   }
 
-  /** Notes a file that a subagent had changed by some step. */
-  addAgentFile(rawPath: string, step: number): void {
-    const path = scrubWithin(rawPath, 4096);
-    this.#agentFiles ??= new Set(this.handoff.agent_files);
-    if (!this.#agentFiles.has(path)) this.handoff.agent_files.push(path);
-    this.#agentFiles.add(path);
-    outdatePasses(this.handoff.checks, step);
-  }
-
-  #move(place: Extract<Entry, { kind: "place" }>): void {
-    const { handoff, handoff: { cwd } } = this;
-    for (const key of ["cwd", "branch", "worktree", "model"] as const) {
-      const value = place[key];
-      if (value !== undefined && value !== handoff[key]) handoff[key] = scrubWithin(value, 4096) || null;
+  /** Applies an entry of a subagent's, as of some step. Only what it changed and did counts. */
+  applyDelegated(entry: Entry, step: number): void {
+    const { handoff } = this;
+    const deeds = entry.kind === "command" ? this.#deedsOf(entry) : undefined;
+    const effects = entry.kind === "service_call"
+      ? [effectOfCall(entry) ?? ""]
+      : deeds
+      ? effectsOf(entry as Command, deeds)
+      : [];
+    for (const effect of effects) mention(handoff.agent_effects, effect, MOST_AGENT_EFFECTS);
+    const files = entry.kind === "file"
+      ? [entry]
+      : entry.kind === "agent_file"
+      ? [{ ...entry, action: "edited" }]
+      : deeds?.files ?? [];
+    const changed = files.filter(({ action }) => action !== "read").map(({ path }) =>
+      scrubWithin(path, 4096)
+    );
+    if (changed.length > 0 || deeds?.mayChange) noteChange(handoff, step);
+    for (const path of changed) {
+      this.#agentFiles ??= new Set(handoff.agent_files);
+      if (!this.#agentFiles.has(path)) handoff.agent_files.push(path);
+      this.#agentFiles.add(path);
     }
-    if (handoff.cwd === cwd || `${handoff.cwd}/`.startsWith(`${handoff.worktree}/`)) return;
-    const root = WORKTREE.exec(handoff.cwd ?? "")?.[0] ?? null;
-    // A worktree is often named after its branch, slashes and all.
-    const named = root && handoff.branch && `${root.slice(0, root.lastIndexOf("/"))}/${handoff.branch}`;
-    handoff.worktree = named && `${handoff.cwd}/`.startsWith(`${named}/`) ? named : root;
   }
 
   /** Brings the handoff fully up to date. Call it before the handoff is read. */
@@ -130,32 +145,112 @@ export class Recorder {
     this.#conversation.settle();
   }
 
-  #ran(run: Run): void {
+  #hear(entry: Extract<Said, { kind: "tool_result" | "context" | "summary" | "opaque" }>): void {
     const { handoff } = this;
-    if (rewroteFiles(run)) outdatePasses(handoff.checks, ++handoff.steps);
-    const check = checkOf(run, handoff.steps + 1);
-    if (!check) return;
-    handoff.steps++;
-    handoff.checks = withCheck(handoff.checks, check);
+    const latest = handoff.compactions.at(-1);
+    if (entry.kind === "context" && entry.hook && latest && isBrief(entry.text)) latest.restored = true;
+    if (entry.kind === "context" && entry.skill) {
+      this.apply({ kind: "skill", name: entry.skill }, this.#story.at);
+    }
+    // Of a transcript that begins at a compaction, the summary is all that tells of what came before.
+    if (
+      entry.kind === "summary" && latest && handoff.request_count + this.memo.calls === 0 &&
+      !isGateSummary(entry.text)
+    ) {
+      this.#story.add({ who: "summary", text: entry.text, id: idOf(entry) });
+    }
+    if (!("relay" in entry) || !entry.relay) return;
+    if (entry.relay.role === "message") this.#conversation.message();
+    this.#story.relay(entry.relay, idOf(entry));
+  }
+
+  #compacted({ id, trigger, tokensBefore, keeps = [], midTurn }: Compacted, at: number): void {
+    const { handoff } = this;
+    if (midTurn && handoff.turn.state === "replied") handoff.turn.state = "working";
+    handoff.compactions.push({
+      trigger,
+      tokens_before: tokensBefore ?? handoff.tokens,
+      model: handoff.model,
+      sample: handoff.trend.samples,
+      restored: false,
+      id: scrubWithin(id, 80),
+      from: keeps.reduce((oldest, kept) => Math.min(oldest, kept), at),
+      at,
+      step: handoff.steps,
+    });
+    handoff.tokens = null;
+  }
+
+  #deedsOf(run: Omit<Command, "kind">): Deeds {
+    return deedsOf({ ...run, worktrees: this.#places.worktrees }, this.handoff.cwd);
+  }
+
+  #ran(run: Command): void {
+    const { handoff, memo } = this;
+    const deeds = this.#deedsOf(run);
+    for (const file of deeds.files) this.#touch(file);
+    if (deeds.mayChange) noteChange(handoff, ++handoff.steps);
+    noteChecks(handoff, run.command, deeds.checks);
+    for (const place of deeds.places) this.#places.learn(place);
+    for (const effect of effectsOf(run, deeds)) this.#story.done(effect);
+    if (deeds.handMade) this.#worked(deeds.handMade);
+    if (run.runsAs === undefined) return;
+    remember(
+      memo.runs,
+      { id: run.runsAs, directory: scrubWithin(run.directory, 4096), dialect: run.dialect },
+      20,
+    );
+    changeWork(handoff, memo, {
+      kind: "background",
+      id: run.runsAs,
+      command: run.command,
+      at: this.#story.at,
+    });
+  }
+
+  /** A background command's exit code settles its check, as of when it started. */
+  #finish({ id, exitCode }: { id?: string; exitCode?: number }): void {
+    const { handoff } = this;
+    const run = take(this.memo.runs, (run) => run.id === id);
+    const command = handoff.background.find((work) => work.id === id)?.command;
+    if (!run || !command || exitCode === undefined) return;
+    const { checks, effects } = this.#deedsOf({ ...run, command, exitCode, output: "" });
+    const outdated = handoff.checks.some(({ core, step }) =>
+      core === checks[0]?.core && step < handoff.changed_step
+    );
+    noteChecks(handoff, command, checks.map((check) => outdated ? { ...check, outdated } : check));
+    for (const { text } of effects) this.#story.done(text);
+  }
+
+  #worked(made: { shape: string; command: string }): void {
+    const { commands } = this.handoff;
+    const shape = scrubWithin(made.shape, 300);
+    const runs = (take(commands, (other) => other.shape === shape)?.runs ?? 0) + 1;
+    if (commands.length >= MOST_COMMANDS) {
+      commands.splice(Math.max(0, commands.findIndex(({ runs }) => runs === 1)), 1);
+    }
+    commands.push({ command: clipEnd(scrubWithin(made.command, 2000), 400), shape, runs });
   }
 
   #count(tool: string): void {
     const { tools } = this.handoff;
     const used = tools.find(({ name }) => name === tool);
+    this.memo.calls++;
     if (used) used.calls++;
     else if (tools.length < 500) tools.push({ name: scrubWithin(tool, 200), calls: 1 });
   }
 
-  #touch(rawPath: string, action: TouchedFile["action"]): void {
+  #touch({ path: raw, action }: Omit<TouchedFile, "step">): void {
     const { handoff } = this;
     const step = ++handoff.steps;
-    if (action !== "read") {
-      outdatePasses(handoff.checks, step);
-      this.#conversation.change();
-    }
     this.#files ??= new Map(handoff.files.map((file) => [file.path, file]));
     // A path that is on record has been scrubbed already.
-    const path = this.#files.has(rawPath) ? rawPath : scrubWithin(rawPath, 4096);
+    const path = this.#files.has(raw) ? raw : scrubWithin(raw, 4096);
+    if (action !== "read") {
+      if (!isScratch(path, handoff.work_directory ?? handoff.cwd)) noteChange(handoff, step);
+      this.#places.workIn(folderOf(path));
+      this.#conversation.change();
+    }
     const file = this.#files.get(path);
     if (!file) {
       const added = { path, action, step };

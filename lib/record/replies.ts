@@ -5,7 +5,11 @@ import { sentencesOf } from "../text/passages.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrub } from "../text/redact.ts";
 
-const ASKS = /[?？][\s*_)"”]{0,4}$/;
+/** `Shall I?`, `**Go on?**`, `(Or not?)`, but neither `(10 → 7 → ?)` nor `It asks "why?"` */
+const ASKS = /(?:[\p{L}\p{N}`*_)"”'’\]%] ?[?？]|^\(.*[?？]\))[\s*_]{0,4}$/u;
+/** What may follow a question without answering it. */
+const AFTERTHOUGHT =
+  /^[(*_]*(?:if|once|otherwise|or|let me know|just|say|tell|please|i(?:['’](?:d|ll)| (?:can|could|will|would|recommend|suggest|lean))|my|that (?:would|will|way)|this (?:would|will)|it(?:['’]d| would| will))\b/i;
 const OPTION = /^[\s*#]{0,8}(?:Option )?(\d{1,2}|[A-E])[.):]/;
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 const ANSWER_START =
@@ -24,7 +28,10 @@ export function closingQuestion(reply: string): string | undefined {
   const at = lines.findLastIndex((line) => !isOption(line));
   const options = lines.slice(at + 1);
   const sentences = sentencesOf(lines[at] ?? "");
-  const asked = sentences.findIndex((sentence) => ASKS.test(sentence));
+  const last = sentences.findLastIndex((sentence) => ASKS.test(sentence));
+  // "Why? Because…" asks nothing.
+  const isOpen = last === sentences.length - 1 || AFTERTHOUGHT.test(sentences[last + 1] ?? "");
+  const asked = isOpen ? sentences.findIndex((sentence) => ASKS.test(sentence)) : -1;
   if (asked === -1 && !options.some((line) => ASKS.test(line))) return undefined;
   // "Shall I?" means nothing without the sentence before it.
   const start = asked > 0 && (sentences[asked]?.length ?? 0) < 40 ? asked - 1 : Math.max(0, asked);
@@ -43,7 +50,9 @@ export function answeredBy(answer: string, reply: string): string | undefined {
   if (chosen && !question?.includes(oneLine(chosen))) {
     return clipEnd(oneLine(`${clipEnd(chosen, 200)} ${question ?? ""}`), 400);
   }
-  if (question && (answer.length <= 30 && !ASKS.test(answer) || ANSWER_START.test(answer))) return question;
+  if (question && (answer.length <= 30 && !/[?？]$/.test(answer) || ANSWER_START.test(answer))) {
+    return question;
+  }
   const last = isAcknowledgement(answer) ? oneLine(closingLines(reply).at(-1) ?? "") : "";
   return last.length > 15 ? clipEnd(last, 200) : undefined;
 }

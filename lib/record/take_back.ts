@@ -4,8 +4,8 @@ import { nextTurn } from "./turn.ts";
 
 /** Drops all that was open, when it may have been closed in rows that cannot be read. */
 export function forgetOpenWork(handoff: Handoff): void {
-  const { todos, agents, background, checks, waiting, plan, tokens } = emptyHandoff(handoff);
-  Object.assign(handoff, { todos, agents, background, checks, waiting, plan, tokens });
+  const { goal, todos, agents, background, checks, waiting, plan, tokens } = emptyHandoff(handoff);
+  Object.assign(handoff, { goal, todos, agents, background, checks, waiting, plan, tokens });
   handoff.turn = nextTurn(handoff, "ended");
 }
 

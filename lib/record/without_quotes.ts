@@ -7,6 +7,9 @@ export function withoutQuotes(handoff: Handoff): Handoff {
     story: [],
     request_count: 0,
     pins: [],
+    goal: null,
+    agent_effects: [],
+    background: handoff.background.map((work) => work.type ? { ...work, command: "" } : work),
     // A refused plan is named by its title, and so is not among `denied`.
     waiting: handoff.waiting.filter(({ kind, text }) => kind === "plan" || handoff.denied.includes(text))
       .map(({ kind, text }) => ({ kind, text: kind === "plan" ? "" : text })),

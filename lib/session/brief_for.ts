@@ -1,45 +1,52 @@
-import process from "node:process";
 import { type Brief, type BriefOptions, composeBrief } from "../brief/brief.ts";
 import type { Settings } from "../model/settings.ts";
-import { BYTES_PER_TOKEN } from "../text/measure.ts";
-import { shellWord } from "../text/plain.ts";
-import type { Reading } from "./update_record.ts";
+import { ownPath } from "../sys/own_path.ts";
+import { BYTES_PER_TOKEN, counted } from "../text/measure.ts";
+import { oneLine, shellWord } from "../text/plain.ts";
 import { limitsFor } from "./gauge.ts";
 import type { Session } from "./locate.ts";
+import type { Reading } from "./update_record.ts";
 
-/** What a brief is made from. */
-export interface BriefSource {
+/** What a brief is made from, and how it differs from the one that stands alone. */
+export interface BriefSource extends Partial<BriefOptions> {
   reading: Pick<Reading, "handoff"> & Partial<Reading>;
   settings: Settings;
-  /** The ids of requests that the new history already holds word for word. */
-  held?: ReadonlySet<string>;
-  /** How many hooks will deliver it, if not as many as the host has. */
-  parts?: number;
 }
 
 /** The command that searches a session from the agent's shell, whatever is on its PATH. */
-function recallCommand({ id }: Session): string {
-  return `${shellWord(process.execPath)} recall --session ${shellWord(id)}`;
+function recallCommand({ id, host }: Session): string {
+  return `${shellWord(ownPath())} recall ${
+    host.hooks.allowsOwnRecall?.() ? "--own" : `--session ${shellWord(id)}`
+  }`;
+}
+
+/** What a record lacks, each in a few words. */
+export function gapsOf({ unread, unreadAgents, cursor }: Partial<Reading>): string[] {
+  return [
+    ...unread ? ["a part of the transcript that there was no time to read"] : [],
+    ...unreadAgents ? [`the edits of ${counted(unreadAgents, "subagent")}, not read yet`] : [],
+    ...(cursor?.links ?? []).flatMap(({ missing, stored }) =>
+      missing === undefined ? [] : [
+        `the ${stored ? "tool output" : "history"} before this transcript (${
+          missing ? `that of ${oneLine(missing)}` : "the earlier one"
+        } is missing or cut)`,
+      ]
+    ),
+  ];
 }
 
 /** A session's brief, within its host's cap and the configured share of the context. */
 export function briefAt(
   session: Session,
-  { reading, settings, held, parts, point, cache }: BriefSource & Pick<BriefOptions, "cache"> & {
-    point: number;
-  },
+  { reading, settings, point, ...options }: BriefSource & { point: number },
 ): Brief {
   return composeBrief(reading.handoff, {
     ...session.host.hooks.delivery,
-    ...parts && { parts },
     characters: settings.brief_chars,
     bytes: Math.floor(point * settings.brief_percent / 100) * BYTES_PER_TOKEN,
     recall: recallCommand(session),
-    held,
-    cache,
-    unread: reading.unread,
-    unreadAgents: reading.unreadAgents,
-    missing: reading.cursor?.links.filter(({ missing }) => missing !== undefined),
+    gaps: gapsOf(reading),
+    ...options,
   });
 }
 

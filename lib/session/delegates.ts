@@ -5,7 +5,7 @@ import type { Session } from "./locate.ts";
 import { readEntries, segmentAt } from "./read_entries.ts";
 
 /**
- * Adds the files that subagents changed, from their own transcripts: those that have ended, or those that
+ * Adds what subagents changed and did, from their own transcripts: those that have ended, or those that
  * are `running`. One that has ended stays due until it is read whole. Returns how many there was no time for.
  */
 export async function readDelegates(
@@ -23,8 +23,7 @@ export async function readDelegates(
       const read = await readEntries({ host, id: delegate.key, path }, {
         shouldStop: () => Date.now() > deadline,
         onEntry(entry) {
-          const changed = entry.kind === "agent_file" || entry.kind === "file" && entry.action !== "read";
-          if (changed) recorder.addAgentFile(entry.path, delegate.step ?? handoff.steps + 1);
+          recorder.applyDelegated(entry, delegate.step ?? handoff.steps + 1);
         },
         // A subagent's damaged transcript costs its own files, not its parent's record.
       }).catch((error) =>

@@ -1,6 +1,8 @@
 import { basename } from "node:path";
 import { heldBy } from "../brief/presence.ts";
-import { proposeExtractive, type Sources } from "../gate/extractive/propose.ts";
+import { proposeExtractive } from "../gate/extractive/propose.ts";
+import type { Sources } from "../gate/extractive/tell_history.ts";
+import { keysIn } from "../story/held.ts";
 import { sizeOf, toItems } from "../gate/items.ts";
 import { buildReceipt, outcomeOf } from "../gate/receipt.ts";
 import { buildRequest, type Occasion } from "../gate/request.ts";
@@ -12,6 +14,7 @@ import { requestsOf } from "../record/printed.ts";
 import { groupKept, type Kept } from "../hosts/kept.ts";
 import { messageOf } from "../model/failure.ts";
 import type { GateRequest, Receipt } from "../model/gate.ts";
+import type { Handoff, Request } from "../model/handoff.ts";
 import type { Item } from "../model/item.ts";
 import type { Provider, Settings } from "../model/settings.ts";
 import { configFolder } from "../store/paths.ts";
@@ -50,7 +53,7 @@ export interface Ruling {
   verdict: Verdict;
   receipt: Receipt;
   messages: Message[];
-  /** The new history in the host's units, and the ids of the requests that it holds word for word. */
+  /** The new history in the host's units, and what it holds word for word. */
   replacement?: { kept: Kept[]; held: string[]; native?: unknown };
 }
 
@@ -116,6 +119,21 @@ async function judge(
   };
 }
 
+/** The requests that a new history holds word for word, by id, and its other words, by key. */
+function heldIn(items: readonly Item[], handoff: Handoff): string[] {
+  const textsOf = (...kinds: string[]): string =>
+    items.map(({ kind, text, user_text }) => kinds.includes(kind) ? text : user_text).join("\n");
+  const others = handoff.story.filter(({ who }) => who === "other").map(({ id, text }): Request => ({
+    id,
+    text,
+    via: "answer",
+  }));
+  return [
+    ...heldBy(textsOf("user", "summary"), [...requestsOf(handoff), ...others]),
+    ...keysIn(textsOf("assistant", "summary"), handoff.cwd),
+  ];
+}
+
 function replacementOf(
   items: readonly Item[],
   { request, messages }: Pick<Ruling, "request" | "messages">,
@@ -135,11 +153,8 @@ export async function runGate(gated: Case, proposer: Proposer | undefined): Prom
     const { items } = verdict.replacement;
     const kept = replacementOf(items, prepared);
     const expressed = gated.handover?.express(kept, { ...prepared, handoff });
-    const quoting = items.map(({ kind, text, user_text }) =>
-      kind === "user" || kind === "summary" ? text : user_text
-    );
     if (expressed && "reason" in expressed) verdict = { decision: verdict.decision, ...expressed };
-    else replacement = { kept, held: heldBy(quoting.join("\n"), requestsOf(handoff)), ...expressed };
+    else replacement = { kept, held: heldIn(items, handoff), ...expressed };
   }
   const receipt = buildReceipt(prepared.request, {
     verdict,

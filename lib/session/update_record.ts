@@ -63,8 +63,8 @@ export function dropQuotes(session: Session): boolean {
   if (!stored?.cursor.quotes) return false;
   onStore("saving the handoff", session, () => {
     detach(stored);
-    // What the reader had put away may be words too, and it cannot go on without them.
-    const cursor = { ...stored.cursor, quotes: false, reader: undefined, build: "" };
+    // What the reader and the fold had put away may be words too, and it cannot go on without them.
+    const cursor = { ...stored.cursor, quotes: false, reader: undefined, memo: undefined, build: "" };
     saveProgress(session.key, { ...stored, handoff: withoutQuotes(stored.handoff), cursor });
   });
   return true;
@@ -100,7 +100,7 @@ export async function updateRecord(session: Session, options: UpdateOptions): Pr
   if (!quotes) progress.handoff = withoutQuotes(progress.handoff);
 
   const resumed = progress === stored && seal !== undefined;
-  const changed = !resumed || cursor.offset !== offset || cursor.memo?.delegates.length !== due;
+  const changed = !resumed || cursor.offset !== offset || cursor.memo?.delegates?.length !== due;
   // A file that is no transcript, or not one yet, must not take a good record's place.
   if (
     session.cached && !session.readOnly && changed && (resumed || await probe(session.path, session.host))

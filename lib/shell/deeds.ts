@@ -1,3 +1,4 @@
+import type { Effect } from "../model/entry.ts";
 import defer * as proof from "./prove.ts";
 
 /** A shell command that has ended, or that went on in the background. */
@@ -31,16 +32,6 @@ export interface Check {
 export interface TouchedFile {
   path: string;
   action: "edited" | "created" | "deleted" | "read";
-}
-
-/** Something done outside the working tree. */
-export interface Effect {
-  kind: "commit" | "push" | "pull_request" | "issue" | "release" | "branch" | "package";
-  /** Seven digits of a hash, a number, a branch or a tag. */
-  key?: string;
-  /** What was done to a pull request, an issue or a release, such as `opened` or `merged`. */
-  action?: string;
-  text: string;
 }
 
 /** What is known of a directory. */

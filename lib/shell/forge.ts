@@ -1,4 +1,4 @@
-import type { Effect } from "./deeds.ts";
+import type { Effect } from "../model/entry.ts";
 import { replayers } from "./looks.ts";
 import { hasOption, operandsOf, optionOf } from "./options.ts";
 import { pairUp } from "./pair_up.ts";

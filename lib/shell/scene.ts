@@ -1,4 +1,5 @@
-import type { Effect, Place } from "./deeds.ts";
+import type { Effect } from "../model/entry.ts";
+import type { Place } from "./deeds.ts";
 import type { Settled } from "./settle.ts";
 import type { Step } from "./step.ts";
 

@@ -15,9 +15,14 @@ export function fromFormat1({ fold: _fold, cursor: saved, requests, compactions,
     step: 0,
   }));
   const { host, session_id: session } = state;
+  const { first, reply } = asRow(state.turn);
+  const lastWords = asText(reply) ? [{ who: "agent", text: reply, id: "", at: -0.5 }] : [];
+  const changes = asList(state.files).map(asRow).filter(({ action }) => action !== "read");
   return {
     ...state,
-    story,
+    story: [...story, ...lastWords],
+    turn_at: Math.min(-0.5, asNumber(first) - story.length),
+    changed_step: changes.reduce((latest, { step }) => Math.max(latest, asNumber(step)), 0),
     compactions: asList(compactions).map((compaction, index) => {
       const { start: from = 0, end: at = 0 } = windows[index] ?? {};
       return { ...asRow(compaction), id: "", from, at, step: 0 };

@@ -2,7 +2,7 @@ import type { Link } from "../model/entry.ts";
 import type { Handoff } from "../model/handoff.ts";
 import { BUILD } from "../model/version.ts";
 import type { Ledger } from "../record/ledger.ts";
-import type { Memo } from "../record/work.ts";
+import type { Memo } from "../record/memo.ts";
 import type { Span } from "../sys/chunks.ts";
 
 /** An earlier transcript of a session's chain: an ancestor's, or its own from before a rewind or a cut. */
@@ -38,7 +38,7 @@ export interface Cursor {
   /** Such spans that are still folded in. */
   rewound: Span[];
   reader?: { host: string; state: unknown };
-  memo?: Memo;
+  memo?: Partial<Memo>;
   /** How much of the ledger and of the story is on disk. */
   saved: { ledger: number; bytes: number; lines: number };
   /** What the transcript looked like, to notice when it is replaced. */

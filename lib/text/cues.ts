@@ -1,4 +1,4 @@
-// Cues only rank sentences when not all of them fit. None of them ever filters one.
+// In the brief, cues only rank sentences when not all of them fit: none of them ever filters one.
 
 /** Words by their weight as a sign of a standing rule. A `_` joins two words. */
 const RULE_WORDS: [weight: number, words: string][] = [
@@ -50,7 +50,7 @@ const CHANGE =
   /\b(?:now|no longer|any ?more|again|fine|welcome|feel free|go ahead|instead|dropped|switch(?:ed|ing)?|you (?:can|may)|needn.t|no need|ya|ahora|puedes|agora|pode|maintenant|désormais|plus|peux|jetzt|wieder|kannst|darfst|ora|puoi)\b|теперь|можно|можешь|もう|今後|これから|现在|可以|改|이제|괜찮/i;
 
 const ORDER =
-  /^[\s*\d.)-]{0,6}(?:(?:and|also|but|so|oh|ok|just|now|then|btw),? ){0,2}(?:use|keep|leave|put|write|run|add|make|name|prefix|wrap|log|return|store|treat|follow|stay|stop|skip|assume|prefer|pick|default|spell|document|update|test|import|pause|show|tell|ask|check|commit|push|call|pin|target|limit|format|sort|send|route|go|hold|wait|let|give|include|mark|place|set|reply|answer|don't|do not|no)\b/i;
+  /^[\s*\d.)-]{0,6}(?:(?:and|also|but|so|oh|ok|just|now|then|btw),? ){0,2}(?:use|keep|leave|put|write|run|add|make|name|prefix|wrap|log|return|store|treat|follow|stay|stop|skip|assume|prefer|pick|default|spell|document|update|test|import|pause|show|tell|ask|check|commit|push|call|pin|target|limit|format|sort|send|route|go|hold|wait|let|give|include|mark|place|set|reply|answer|never|always|avoid|don'?t|do not|no)\b/i;
 
 const ACKNOWLEDGEMENT =
   /^(?:(?:y(?:es|ep|eah|up)?|no(?:pe)?|ok(?:ay)?|k|sure|fine|good|great|nice|cool|perfect|right|thanks|thank you|ty|please|lgtm|do it|do that|go(?: ahead| on| for it)?|let'?s(?: do it| do that| go)?|continue|proceed|carry on|keep going|try again|retry|run it|sounds good|that was it|and|then|sí|si|oui|ja|sim|да|はい|お願いします|続けて|好的?|继续|네)[\s,.!。、！:)-]{0,4}){1,5}$/i;

@@ -44,6 +44,11 @@ export function nameOf(path: string): string {
   return posix.basename(withSlashes(path));
 }
 
+/** The folder that holds a path. */
+export function folderOf(path: string): string {
+  return (WINDOWS_ROOT.test(path) ? win32 : posix).dirname(path);
+}
+
 /** Whether a path is a temporary one outside the project. */
 export function isScratch(path: string, project: string | null): boolean {
   return TEMPORARY.test(comparable(path)) && !isWithin(path, project);

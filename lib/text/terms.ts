@@ -10,3 +10,16 @@ export function termsOf(text: string): string[] {
   }
   return terms;
 }
+
+const FILLERS = new Set(
+  ("about all also and any are been being but can could did does doing don done for from get going had has have her here him his how " +
+    "into isn its just let lets like may might more much need not now off one only other our out over please really she should some still " +
+    "than that the their them then there these they thing things this those too try use very want was way well were what when where which " +
+    "who why will with would yeah yes yet you your a an as at be by do i if in is it me my no of ok on or s so t to up us we")
+    .split(" "),
+);
+
+/** A text's words less the English ones that say nothing of its subject. */
+export function subjectTerms(text: string): string[] {
+  return termsOf(text).filter((term) => !FILLERS.has(term));
+}

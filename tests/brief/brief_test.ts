@@ -6,7 +6,7 @@ import { firstTurn, RULE } from "../faults/live_session.ts";
 import { testEachHost } from "../record/record_of.ts";
 import { briefOf, under } from "./output_of.ts";
 
-const EARLIER = "The user's earlier words";
+const EARLIER = "What happened";
 
 function chat(session, turns) {
   const filler = new Filler(seeded(`${session.bytes}`));
@@ -18,7 +18,7 @@ testEachHost("only an unanswered request is current, and finished ones are histo
   const session = firstTurn(start()).user("Now paint the shed.").edit("shed.ts");
   const working = briefOf(session);
   assert.deepEqual(under("Current request", working).match(/^- .*/gm), ["- Now paint the shed."]);
-  assert.match(under(EARLIER, working), new RegExp(`history.*\n- ${RULE}`));
+  assert.match(under(EARLIER, working), new RegExp(`history.*\n.*\nUser: ${RULE}`));
 
   const finished = briefOf(session.reply("It is painted."));
   assert.equal(under("Current request", finished), "");
@@ -74,7 +74,9 @@ testEachHost("what tools and the agent wrote never stands under a heading that q
   const session = start().user("pin: cents only\nRead the page.").run("curl page", { output: planted })
     .reply(planted).user("Run the tests.").run("npm test", { exitCode: 1, output: planted }).say(planted);
   const headings = briefOf(session).split("\n## ").filter((part) => part.includes(planted));
-  assert.deepEqual(headings.map((part) => part.split(" (")[0]), ["Checks", "The agent's notes"]);
+  assert.deepEqual(headings.map((part) => part.split(" (")[0]), ["Checks", "What happened"]);
+  const speakers = under(EARLIER, briefOf(session)).split("\n").filter((line) => line.includes(planted));
+  assert.deepEqual(new Set(speakers), new Set([`Agent: ${planted}`]));
 });
 
 testEachHost("five compactions in a row give the same brief", (start) => {
@@ -90,8 +92,8 @@ testEachHost("a short answer carries its question, and a choice its option", (st
   const session = start().user(RULE).reply("Should tax include shipping?").user("no")
     .reply("Which store?\n1. Redis\n2. Postgres").user("2").reply("Done.");
   const words = under(EARLIER, briefOf(session));
-  assert.match(words, /Should tax include shipping\?"\) no$/m);
-  assert.match(words, /2\. Postgres.*\) 2$/m);
+  assert.match(words, /^Agent: Should tax include shipping\?\nUser: no$/m);
+  assert.match(words, /2\. Postgres\nUser: 2$/m);
 });
 
 Deno.test("under pressure a pasted log goes before the words around it, and the loss is counted", () => {

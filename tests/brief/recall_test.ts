@@ -44,7 +44,7 @@ for (const [name, fence] of [["a clipped paste", "```"], ["clipped prose", ""]])
   Deno.test(`the id that the brief gives for ${name} prints all of it`, () => {
     const rows = Array.from({ length: 5000 }, (_, n) => `row ${n}`).join("\n");
     const session = claude().user(`Read this.\n${fence}\n${rows}\n${fence}`).reply("Read.");
-    const id = /--item (u\w+)/.exec(briefOf(session))?.[1];
+    const id = /(?:--item|whole:) (u\w+)/.exec(briefOf(session))?.[1];
     assert.ok(id, "the brief names no item");
     assert.ok(outputOf(session, ["recall", "--item", id]).includes(rows));
   });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { basename } from "node:path";
 import { sandbox } from "../support/sandbox.ts";
 import { CORPUS, corpusTest, SAMPLES } from "./transcripts.ts";
 
@@ -8,10 +9,12 @@ const LONGEST_UNCLIPPED = 6000;
 const comparable = (text, typed = text) =>
   typed.length > LONGEST_UNCLIPPED ? `${text.slice(0, 200)}…${text.slice(-200)}` : text;
 
-function assertFacts(handoff, expected, where) {
+/** The oracles know the edit tools only. Any other changed file must at least be named by a shell command. */
+function assertFacts(handoff, { commands, ...expected }, where) {
   const actual = {
     typed: handoff.requests.map(({ text }, index) => comparable(text.trim(), expected.typed[index])),
-    edited: handoff.files.filter(({ action }) => action !== "read").map(({ path }) => path).sort(),
+    edited: handoff.files.filter(({ action }) => action !== "read").map(({ path }) => path)
+      .filter((path) => expected.edited.includes(path) || !commands.includes(basename(path))).sort(),
     todos: handoff.todos.map(({ text, status }) => ({ text, status })),
     agents: handoff.agents.map((agent) => handoff.host === "claude" ? agent.call_id : agent.id).sort(),
     tokens: handoff.tokens,

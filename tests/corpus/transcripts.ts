@@ -4,11 +4,13 @@ import process from "node:process";
 import * as claude from "./claude_oracle.ts";
 import * as codex from "./codex_oracle.ts";
 
-const SHARED = process.env.PREP_COMPACT_SHARED;
+export const SHARED = process.env.PREP_COMPACT_SHARED;
 const ORACLES = { claude, codex };
 
 /** Registers a test that needs the real transcripts, which are not part of the project. */
 export const corpusTest = (name, fn) => Deno.test({ name, ignore: !SHARED, fn });
+
+const SHELL_CALL = /"name": ?"(?:Bash|exec_command|exec|shell|shell_command)"/;
 
 const linesOf = (bytes) => bytes.toString("utf8").split(/(?<=\n)/);
 const rowsOf = (lines) => lines.map((line) => JSON.parse(line));
@@ -48,6 +50,7 @@ function load(name) {
           .map(({ text, status }) => ({ text, status })),
         agents: facts.agents.filter(({ end }) => !end).map(({ key }) => key).sort(),
         tokens: facts.tokens,
+        commands: lines.slice(0, length).filter((line) => SHELL_CALL.test(line)).join(""),
       };
     },
     /** Writes it where its host would, and returns the arguments that select it. */

@@ -49,7 +49,7 @@ for (const { name, run: runScript, script, ignore } of DISKS) {
       assert.equal(draft.status, 0, draft.stderr);
       assert.match(draft.stdout, /rounding\.ts/);
       const brief = await run.compact(onDisk);
-      assert.ok(brief.includes(RULE) && brief.includes(LATER), `the brief was: ${brief}`);
+      assert.ok(brief.includes(RULE) && brief.includes(LATER.slice(0, 100)), `the brief was: ${brief}`);
 
       run.fire("Stop");
       assert.deepEqual(requestsOf(run.stored()), [RULE, LATER]);

@@ -44,10 +44,10 @@ Deno.test("a command that only mentions tests is no check", () => {
   assert.deepEqual(recordOf(session).checks, []);
 });
 
-Deno.test("a pass of the whole suite outdates the failure of a part, but not the other way round", () => {
+Deno.test("only a run of the same command replaces a result", () => {
   const part = "pytest tests/test_tax.py";
   const whole = claude().user("Test.").run(part, { exitCode: 1 }).run("pytest");
-  assert.deepEqual(results(recordOf(whole)), { pytest: "passed" });
+  assert.deepEqual(results(recordOf(whole)), { [part]: "failed", pytest: "passed" });
   const narrow = claude().user("Test.").run("pytest", { exitCode: 1 }).run(part);
   assert.deepEqual(results(recordOf(narrow)), { pytest: "failed", [part]: "passed" });
 });

@@ -1,23 +1,19 @@
+import { byFolder, changedFiles, shortPath } from "../../brief/view.ts";
 import type { Candidate, GateRequest, ItemRange } from "../../model/gate.ts";
-import type { Said } from "../../model/entry.ts";
-import type { Handoff } from "../../model/handoff.ts";
 import type { Item } from "../../model/item.ts";
 import { isBrief } from "../../model/markup.ts";
+import { format, joinEffects, prepareStory } from "../../story/fit_story.ts";
+import { clipMiddle } from "../../text/clip.ts";
 import { BYTES_PER_TOKEN, sum } from "../../text/measure.ts";
-import { DIGEST_HEADER, formatLine, type Line } from "../digest_lines.ts";
+import { DIGEST_HEADER } from "../digest_lines.ts";
 import { summaryItem, toolPairs } from "../items.ts";
-import { shorten } from "./shorten.ts";
-import { narrate } from "./narrate.ts";
-
-/** What the built-in provider knows besides the request: the entry behind each item, and the session's record. */
-export interface Sources {
-  entries: readonly Said[];
-  handoff: Handoff;
-}
+import { type Sources, tellHistory } from "./tell_history.ts";
 
 const SHARE = 0.195;
 const SMALLEST_TARGET = 3000;
 const TAIL_SHARE = 0.4;
+const CLOSING_SHARE = 0.2;
+const SHORTEST_OUTPUT = 100;
 
 const tokensIn = (items: readonly Item[]): number => sum(items, ({ tokens }) => tokens);
 
@@ -59,8 +55,43 @@ function rangeOf(items: readonly Item[]): ItemRange {
   return { startItemId: items[0]?.id ?? "", endItemId: items.at(-1)?.id ?? "" };
 }
 
-function digestText(lines: readonly Line[]): string {
-  return [DIGEST_HEADER, ...lines.filter(({ text }) => text).map(formatLine)].join("\n");
+/** Output that the agent has not acted on, and that of checks which still fail. */
+function openOutputs(
+  stretch: readonly Item[],
+  { items, entries, handoff }: Sources & { items: readonly Item[] },
+): { label: string; item: Item }[] {
+  const lastAct = items.findLastIndex(({ kind }) => kind === "assistant" || kind === "tool_call");
+  const failing = handoff.checks.filter(({ status, step }) =>
+    status === "failed" && step >= handoff.changed_step
+  ).map(({ core }) =>
+    entries.filter((entry) => entry.kind === "tool_call").findLast(({ subjects }) =>
+      subjects[0]?.includes(core)
+    )?.call_id
+  );
+  const unseen = new Set(items.slice(lastAct + 1));
+  return stretch.filter(({ kind }) => kind === "tool_result").flatMap((item) =>
+    failing.includes(item.call_id)
+      ? [{ label: "Error", item }]
+      : unseen.has(item)
+      ? [{ label: "Result", item }]
+      : []
+  );
+}
+
+/** What follows the story in a digest, within a room. */
+function closingLines(
+  outputs: ReturnType<typeof openOutputs>,
+  { handoff, room }: Pick<Sources, "handoff"> & { room: number },
+): string[] {
+  const share = Math.floor(room / (outputs.length + 1));
+  const paths = changedFiles(handoff).map(({ path }) => shortPath(path, handoff.cwd)).join(", ");
+  const files = paths.length <= share ? paths : byFolder(changedFiles(handoff), handoff.cwd).join("; ");
+  return share < SHORTEST_OUTPUT ? [] : [
+    ...files ? [format({ label: "Files changed" }, clipMiddle(files, share))] : [],
+    ...outputs.map(({ label, item: { id, text = "" } }) =>
+      format({ label }, clipMiddle(text, share) + (text.length > share ? ` [whole: ${id}]` : ""))
+    ),
+  ];
 }
 
 /**
@@ -69,7 +100,7 @@ function digestText(lines: readonly Line[]): string {
  */
 export function proposeExtractive(
   { items, may, output_budget, control_state: state }: GateRequest,
-  { entries }: Sources,
+  sources: Sources,
 ): Candidate {
   const fifth = Math.min(output_budget, Math.max(SMALLEST_TARGET, tokensIn(items) * SHARE));
   const end = tailStart(items, fifth * TAIL_SHARE);
@@ -78,20 +109,26 @@ export function proposeExtractive(
     return { hookSpecificOutput: { hookEventName: "PreCompact", decision: "accept" } };
   }
 
-  const entryOf = new Map(items.map((item, index) => [item, entries[index]]));
-  const told = stretches.map((stretch) =>
-    narrate(stretch, { state, entryOf, unseen: stretch.at(-1) === items.at(-1) })
-  );
+  const lines = tellHistory(items, { ...sources, end });
+  const starts = stretches.map(([first]) => items.indexOf(first!));
+  const stretchOf = (item: number): number => Math.max(0, starts.findLastIndex((start) => start <= item));
+  const outputs = openOutputs(stretches.flat(), { ...sources, items });
   const kept = tokensIn(items) - tokensIn(stretches.flat());
-  const words = sum(told.flat(), ({ label, text }) => label === "User" ? text.length + 20 : 0) /
-    BYTES_PER_TOKEN;
+  const words = sum(lines, ({ role, text }) => role === "spoken" ? text.length + 20 : 0) / BYTES_PER_TOKEN;
   const target = Math.min(output_budget, Math.max(fifth, kept + words * 1.25));
-  const fit = shorten(told.flat());
+  const fit = prepareStory(lines, { directory: sources.handoff.cwd });
 
   let summaries: string[];
   for (let room = Math.max(0, target - kept) * BYTES_PER_TOKEN;;) {
-    const lines = fit(Math.floor(room));
-    summaries = told.map(({ length }) => digestText(lines.splice(0, length)));
+    const closing = closingLines(outputs, {
+      ...sources,
+      room: Math.min(room * CLOSING_SHARE, Math.max(room / 20, room - words * BYTES_PER_TOKEN)),
+    });
+    const fitted = fit({ most: Math.floor(room) - sum(closing, ({ length }) => length) }).lines;
+    summaries = stretches.map((_, at) => {
+      const own = joinEffects(fitted.filter((_, index) => stretchOf(lines[index]!.item) === at));
+      return [DIGEST_HEADER, ...own, ...at === stretches.length - 1 ? closing : []].join("\n");
+    });
     const tokens = tokensIn(summaries.map(summaryItem));
     if (kept + tokens <= target || room < 1) break;
     room *= Math.max(0, target - kept) / tokens * 0.98;

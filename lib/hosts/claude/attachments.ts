@@ -1,6 +1,7 @@
 import type { Entry } from "../../model/entry.ts";
 import { asList, asRow, asText, contentText, jsonText, type Row } from "../../model/json.ts";
 import { endsIn, hasEnded, relayIn } from "./notices.ts";
+import { carriedWork } from "./running_work.ts";
 
 const RESTORED = ["compact_file_reference", "file", "plan_file_reference", "task_status", "todo"];
 
@@ -18,6 +19,13 @@ export function attachmentEntries(attachment: Row): Entry[] {
     case "invoked_skills":
       return asList(attachment.skills).map(asRow)
         .map(({ name, content }) => ({ kind: "context", text: asText(content), skill: asText(name) }));
+    case "goal_status":
+      return [{
+        kind: "goal",
+        text: attachment.met === true || attachment.failed === true ? "" : asText(attachment.condition),
+      }];
+    case "session_cron_carry":
+      return carriedWork(attachment);
     case "task_status":
       return hasEnded(asText(attachment.status))
         ? [...shown, { kind: "work_ended", id: asText(attachment.taskId) }]

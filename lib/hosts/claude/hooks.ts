@@ -1,3 +1,6 @@
+import { join } from "node:path";
+import { readText } from "../../sys/files.ts";
+import { claudeHome } from "./home.ts";
 import { asNumber, asRow, asText, type Row } from "../../model/json.ts";
 import { commonAnswer, commonEvent, impendingIn, requestFor } from "../command_hooks.ts";
 import type { HookEvent, Hooks } from "../hooks.ts";
@@ -33,6 +36,8 @@ export const hooks: Hooks = {
   }),
   // Before 2.1.139.
   mayDropArguments: true,
+  allowsOwnRecall: () => readText(join(claudeHome(), "settings.json"))?.includes(" recall --own *)") === true,
+  restoresPlan: true,
   skillSigil: "/",
   steerable: true,
   delivery: { parts: 3, partSize: 10_000 },

@@ -3,6 +3,7 @@ import { isSaid, type Message, type Said } from "../../model/entry.ts";
 import { asList, asRow, asText, type Row } from "../../model/json.ts";
 import { isBrief, markSkill, SKILL_NAME } from "../../model/markup.ts";
 import { Ledger } from "../../record/ledger.ts";
+import { isScheduled } from "../../record/work.ts";
 import { clipEnd } from "../../text/clip.ts";
 import type { Expressed, Handover } from "../hooks.ts";
 import type { Kept } from "../kept.ts";
@@ -134,7 +135,14 @@ export function modHandover(payloadMessages: unknown): Handover {
 
   return {
     live,
-    express(kept, { messages }): Expressed {
+    express(kept, { messages, handoff }): Expressed {
+      // Only its own compaction writes the row from which `--resume` takes them up again.
+      if (handoff.background.some(isScheduled)) {
+        return {
+          reason: "drops_scheduled_work",
+          detail: "a replacement would end the session's scheduled jobs at its next resume",
+        };
+      }
       const native = [...carriedSkills(kept), ...rebuild(kept, messages)];
       return Buffer.byteLength(JSON.stringify(native)) > LARGEST_ANSWER
         ? {

@@ -1,4 +1,4 @@
-import { type Emit, isSaid, type Said } from "../../model/entry.ts";
+import { type Emit, isSaid, type Relay, type Said } from "../../model/entry.ts";
 import { asList, asNumber, asRow, asText, contentText, jsonText, type Row } from "../../model/json.ts";
 import { carriedSkill, isGateSummary } from "../../model/markup.ts";
 import { hash } from "../../text/hash.ts";
@@ -9,6 +9,7 @@ import type { Reader, ReaderSetup } from "../format.ts";
 import { setBounded } from "../set_bounded.ts";
 import { attachmentEntries } from "./attachments.ts";
 import { admit, type Branches, passMessage, passPrompt } from "./branches.ts";
+import { isShell } from "./commands.ts";
 import { gaugeOf, isBoundary } from "./gauge.ts";
 import { endsIn, relayIn, wakes } from "./notices.ts";
 import { type Queue, queuedWords, queueOperation, storable } from "./queue.ts";
@@ -32,8 +33,11 @@ interface Saved {
   queue: Queue;
   calls: [string, Call][];
   early: [string, Outcome][];
+  /** Whether the latest reply was a fork's copy of its parent's. */
+  copied?: boolean;
 }
 
+const IMAGE_SOURCE = /\[Image:? source: ([^\],\n]+)/g;
 const SKILL_BODY = /^Base directory for this skill: (.+)/;
 
 /** Turns the rows of a Claude Code transcript into entries. */
@@ -47,6 +51,7 @@ export class ClaudeReader implements Reader {
   #emit: Emit;
   #cwd = "";
   #branch?: unknown;
+  #copied: boolean;
 
   constructor(setup: ReaderSetup) {
     const saved = setup.saved as Saved | undefined;
@@ -56,12 +61,14 @@ export class ClaudeReader implements Reader {
     this.#queue = saved?.queue ?? { waiting: [], delivered: [] };
     this.#calls = new Map(saved?.calls);
     this.#early = new Map(saved?.early);
+    this.#copied = saved?.copied === true;
   }
 
   save({ quotes }: { quotes: boolean }): Saved {
     const waiting = this.#queue.waiting.map(({ key, text }) => ({ key, text: quotes ? storable(text) : "" }));
     return {
       tree: this.#tree,
+      copied: this.#copied,
       queue: { waiting, delivered: this.#queue.delivered },
       calls: [...this.#calls].map(([id, call]) => [id, scrubDeep(slimCall(call, quotes))]),
       early: quotes ? [...this.#early].map(([id, outcome]) => [id, scrubDeep(outcome)]) : [],
@@ -122,6 +129,10 @@ export class ClaudeReader implements Reader {
     // The host writes an API error as a message of its own making.
     if (model === "<synthetic>" && row.rowSource !== "hook") return emit({ kind: "turn", change: "failed" });
     this.#place(row);
+    // What the parent of a fork had started does not run in the fork.
+    const copied = row.forkedFrom !== undefined || (row.requestSessionId ?? row.sessionId) !== row.sessionId;
+    if (this.#copied && !copied) emit({ kind: "work_ended", only: "runs" });
+    this.#copied = copied;
     const usage = gaugeOf(row);
     if (typeof usage === "object") emit({ kind: "usage", ...usage });
     for (const block of blocksOf(row)) {
@@ -133,7 +144,12 @@ export class ClaudeReader implements Reader {
   }
 
   #call(block: Row, delegated: boolean): void {
-    const call: Call = { id: asText(block.id), name: asText(block.name), input: asRow(block.input) };
+    const call: Call = {
+      id: asText(block.id),
+      name: asText(block.name),
+      input: asRow(block.input),
+      cwd: this.#cwd,
+    };
     if (delegated) call.delegated = true;
     else {
       this.#emit(callEntry(call, this.#setup.whole ? jsonText(block.input) : ""));
@@ -145,11 +161,12 @@ export class ClaudeReader implements Reader {
     resultFacts(call, outcome, { emit: this.#emit, cwd: this.#cwd });
   }
 
-  /** A subagent's row, inline in 1.x and inside progress rows in early 2.1. Only its edits matter. */
+  /** A subagent's row, inline in 1.x and inside progress rows in early 2.1. Only its edits and commands matter. */
   #delegated(row: Row): void {
     if (row.message === undefined) return;
     for (const block of blocksOf(row)) {
-      if (block.type === "tool_use" && EDITORS.includes(asText(block.name))) this.#call(block, true);
+      const name = asText(block.name);
+      if (block.type === "tool_use" && (EDITORS.includes(name) || isShell(name))) this.#call(block, true);
       const call = block.type === "tool_result" ? this.#calls.get(asText(block.tool_use_id)) : undefined;
       if (!call?.delegated) continue;
       this.#calls.delete(call.id);
@@ -198,7 +215,12 @@ export class ClaudeReader implements Reader {
     const blocks = blocksOf(row);
     const midTurn = blocks.some(({ type }) => type === "tool_result");
     const texts = blocks.filter(({ type }) => type === "text").map(({ text }) => asText(text));
-    const typed = typedInRow(row, texts);
+    // The host runs its own commands locally, and starts no turn for them.
+    const local = row.rowSource === "local" && row.turnOrigin === undefined &&
+      texts[0]?.startsWith("<command-name>");
+    const typed = typedInRow(row, texts).map((words) =>
+      words?.via === "command" && local ? { ...words, via: "setting" as const } : words
+    );
     if (midTurn) passMessage(this.#tree);
     else if (typed.some(Boolean)) this.#prompt(offset);
     this.#place(row);
@@ -221,7 +243,10 @@ export class ClaudeReader implements Reader {
 
   #typed(words: Typed, raw: string): void {
     const emit = this.#emit;
-    if (words.context === "/exit") emit({ kind: "work_ended" });
+    if (words.context === "/exit") emit({ kind: "work_ended", only: "runs" });
+    if (words.context === "/goal" && words.text) {
+      emit({ kind: "goal", text: words.via === "command" ? words.text : "" });
+    }
     // A command for the model is a request even with no arguments.
     if (words.via !== "setting") {
       return emit({ kind: "user", ...words, text: words.text || words.context || raw });
@@ -243,12 +268,14 @@ export class ClaudeReader implements Reader {
       });
     }
     const folder = SKILL_BODY.exec(text)?.[1];
-    emit({
-      kind: "context",
-      text,
-      relay: relayIn(text),
-      skill: folder ? nameOf(folder) : carriedSkill(text),
-    });
+    const scheduled = row.turnOrigin === "scheduled" || row.scheduledTaskId !== undefined;
+    const relay: Relay | undefined = scheduled
+      ? { role: "message", from: "a schedule that the agent set", text }
+      : relayIn(text);
+    for (const [, path = ""] of text.startsWith("[Image") ? text.matchAll(IMAGE_SOURCE) : []) {
+      emit({ kind: "image", path });
+    }
+    emit({ kind: "context", text, relay, skill: folder ? nameOf(folder) : carriedSkill(text) });
     if (text.startsWith("[Request interrupted by user")) emit({ kind: "turn", change: "interrupted" });
     endsIn(text).forEach(emit);
     if (wakes(text) && !midTurn) emit({ kind: "turn", change: "woken" });
@@ -269,6 +296,8 @@ export class ClaudeReader implements Reader {
     if (row.subtype === "stop_hook_summary" || row.subtype === "turn_duration") {
       // A Stop hook that objects sends the agent back to work on the same request.
       if (asList(row.hookErrors).length === 0) this.#emit({ kind: "turn", change: "ended" });
+    } else if (row.subtype === "scheduled_task_fire") {
+      this.#emit({ kind: "work_fired", id: asText(row.taskId) });
     } else if (isBoundary(row)) {
       passMessage(this.#tree);
       const { trigger, preTokens, preservedMessages } = asRow(row.compactMetadata);

@@ -15,6 +15,11 @@ export function transcriptsIn(project: string): string[] {
     .map(({ name }) => join(project, name));
 }
 
+function agentsIn(workflow: string): string[] {
+  return listFolder(workflow).map(({ name }) => name).filter((name) => /^agent-.*\.jsonl$/.test(name)).sort()
+    .map((name) => join(workflow, name));
+}
+
 /** Some files, newest first, less those that are not there. */
 export function newestFirst(paths: readonly string[]): string[] {
   return paths.flatMap((path) => {
@@ -41,6 +46,9 @@ export const sessions: Sessions = {
   delegates(key, from) {
     const folder = dirname(from);
     const places = [join(folder, basename(from, ".jsonl"), "subagents"), join(folder, "subagents"), folder];
+    if (key.startsWith("wf_")) {
+      return Promise.resolve(agentsIn(join(places[0] ?? "", "workflows", basename(key))));
+    }
     const files = places.map((place) => join(place, `agent-${basename(key)}.jsonl`));
     return Promise.resolve(files.filter(LINE_FILES.extentOf).slice(0, 1));
   },

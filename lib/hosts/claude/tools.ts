@@ -1,10 +1,11 @@
-import type { Emit, Relay, Said } from "../../model/entry.ts";
+import type { Emit, Fact, Relay, Said } from "../../model/entry.ts";
 import { asList, asRow, asText, pick, type Row } from "../../model/json.ts";
-import { verdictWindow } from "../../record/checks.ts";
-import { head } from "../../text/clip.ts";
+import { scrubWithin } from "../../text/redact.ts";
 import { tagged } from "../../text/tagged.ts";
 import { absolute } from "../../text/paths.ts";
+import { commandFacts, isShell } from "./commands.ts";
 import { hasEnded } from "./notices.ts";
+import { workStartedBy } from "./running_work.ts";
 
 /** A tool call that awaits its result. */
 export interface Call {
@@ -13,6 +14,8 @@ export interface Call {
   input: Row;
   /** Made by a subagent whose rows are inline. */
   delegated?: boolean;
+  /** The directory when it was made. Its result's row has the one after any `cd` in it. */
+  cwd?: string;
 }
 
 /** A tool's result. */
@@ -25,24 +28,27 @@ export interface Outcome {
 
 /** The tools that change a file. */
 export const EDITORS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
-const SUBJECT_KEYS = "file_path notebook_path command pattern description subject url query".split(" ");
-const INPUT_KEYS =
-  "file_path notebook_path command description todos subject taskId status task_id shell_id bash_id to"
-    .split(" ");
+const SUBJECT_KEYS = "file_path notebook_path command url pattern query skill description subject".split(" ");
+const INPUT_KEYS = [
+  ...SUBJECT_KEYS,
+  ..."todos taskId status task_id shell_id bash_id to id cron stop".split(" "),
+];
+const WORDY_KEYS = ["plan", "prompt", "reason"];
+/** `agentId: a12 (for resuming…)` and `<usage>…</usage>` after a report */
+const AGENT_TRAILER = /\nagentId: \w+ \([^]*$|\n<usage>[^]*$/;
 const DETAIL_KEYS =
   "type status success agentId agent_id name task backgroundTaskId interrupted filePath plan worktreePath"
     .split(" ");
 
 /** A call less the input that its result will not need, such as a file's content. */
 export function slimCall(call: Call, quotes: boolean): Call {
-  return { ...call, input: pick(call.input, quotes ? [...INPUT_KEYS, "plan"] : INPUT_KEYS) };
+  const input = pick(call.input, quotes ? [...INPUT_KEYS, ...WORDY_KEYS] : INPUT_KEYS);
+  return { ...call, input: quotes && isService(call.name) ? shortArguments(call.input) : input };
 }
 
 /** A result less what its call will not need, for the rare one that precedes its call. */
 export function slimOutcome({ text, failed, details }: Outcome): Outcome {
-  const opening = text.length > 4000
-    ? `${head(text, 500).replace(/\S*$/, "")}\n${verdictWindow(text)}`
-    : text;
+  const opening = scrubWithin(text, 4000);
   const task = pick(asRow(details.task), ["id", "task_id", "status"]);
   return { text: opening, failed, details: { ...pick(details, DETAIL_KEYS), task } };
 }
@@ -52,24 +58,52 @@ export function isAgentTool(name: string): boolean {
   return name === "Agent" || name === "Task";
 }
 
+function subjectOf({ input }: Call): string {
+  return asText(input[SUBJECT_KEYS.find((key) => input[key]) ?? ""]);
+}
+
 /** A call in a few words, as a denial names it. */
-export function actionOf({ name, input }: Call): string {
+export function actionOf(call: Call): string {
+  const { name, input } = call;
   if (name === "ExitPlanMode") return "the plan";
-  return `${name} ${asText(input.command ?? input.file_path ?? input.notebook_path ?? input.description)}`
-    .trim();
+  const target = isService(name) ? "" : subjectOf(call);
+  return `${name} ${
+    target || Object.entries(shortArguments(input)).map(([key, value]) => `${key}: ${value}`).join(", ")
+  }`.trim();
+}
+
+function isService(name: string): boolean {
+  return name.startsWith("mcp__");
+}
+
+/** The plain arguments of a call that are short enough to name it. */
+function shortArguments(input: Row): Row {
+  const isShort = (value: unknown): boolean => typeof value !== "object" && String(value).length <= 200;
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => isShort(value)).slice(0, 8));
 }
 
 /** The entry of a call, whose text is its input. */
-export function callEntry({ id, name, input }: Call, text: string): Said {
-  const subject = asText(input[SUBJECT_KEYS.find((key) => input[key]) ?? ""]);
-  const subjects = subject ? [subject] : [];
+export function callEntry(call: Call, text: string): Said {
+  const { id, name } = call;
+  const subjects = [subjectOf(call)].filter(Boolean);
   return { kind: "tool_call", call_id: id, tool: name, text, subjects, changes: EDITORS.includes(name) };
 }
 
 /** The subagent's report in a result. */
-export function reportIn({ name, id, input }: Call, { text, failed }: Outcome): Relay | undefined {
-  const reports = (isAgentTool(name) || name === "TaskOutput") && !failed && !text.startsWith("Async agent");
-  return reports ? { role: "report", from: asText(input.task_id) || id, text } : undefined;
+export function reportIn({ name, id, input }: Call, outcome: Outcome): Relay | undefined {
+  const { text, failed, details } = outcome;
+  if (isAgentTool(name) && !isLaunch(outcome)) {
+    return { role: "report", from: id, text: failed ? `(failed) ${text}` : text.replace(AGENT_TRAILER, "") };
+  }
+  const { task_type, status, result } = asRow(details.task);
+  const isAgents = name === "TaskOutput" &&
+    (asText(task_type) || tagged(text, "task_type")).endsWith("agent");
+  if (!isAgents || !hasEnded(asText(status) || tagged(text, "status"))) return undefined;
+  return { role: "report", from: asText(input.task_id), text: asText(result) || tagged(text, "output") };
+}
+
+function isLaunch({ text, failed, details }: Outcome): boolean {
+  return !failed && (/_(?:launched|spawned)$/.test(asText(details.status)) || text.startsWith("Async agent"));
 }
 
 /** Emits what starts with a call. */
@@ -91,11 +125,11 @@ export function resultFacts(call: Call, outcome: Outcome, { emit, cwd }: { emit:
   const { text, failed, details } = outcome;
   const target = asText(input.file_path ?? input.notebook_path);
   const path = target && absolute(target, cwd);
+  if (isShell(name)) return commandFacts(call, outcome, cwd).forEach(emit);
   if (call.delegated) {
     if (!failed && path && EDITORS.includes(name)) emit({ kind: "agent_file", path });
     return;
   }
-  if (name === "Bash") return commandFacts(asText(input.command), outcome, emit);
   if (isAgentTool(name)) return agentFacts(call, outcome, emit);
   if (name === "AskUserQuestion") emit({ kind: "question_closed" });
   const plan = asText(details.plan ?? input.plan);
@@ -107,7 +141,10 @@ export function resultFacts(call: Call, outcome: Outcome, { emit, cwd }: { emit:
       path: asText(details.filePath),
     });
   }
-  if (failed || details.success === false) return;
+  // An edit that is only staged has changed no file.
+  if (failed || details.success === false || details.staged === true) return;
+  if (isService(name)) return emit({ kind: "service_call", tool: name, input, output: text });
+  workStartedBy(call, outcome).forEach(emit);
 
   if (path && (name === "Read" || EDITORS.includes(name))) {
     const created = details.type === "create" || text.startsWith("File created");
@@ -130,10 +167,18 @@ export function resultFacts(call: Call, outcome: Outcome, { emit, cwd }: { emit:
       const status = asText(input.status) || undefined;
       return emit({ kind: "todo", todo: { id: String(input.taskId), text: asText(input.subject), status } });
     }
+    case "TaskList":
+      return listedTodos(outcome).forEach(emit);
+    case "Skill":
+      return emit({ kind: "skill", name: asText(input.skill ?? input.command) });
     case "TaskOutput":
     case "BashOutput": {
       const status = asText(asRow(details.task).status ?? details.status) || tagged(text, "status");
-      if (hasEnded(status)) emit({ kind: "work_ended", id: asText(input.task_id ?? input.bash_id) });
+      const code = asRow(details.task).exitCode ?? details.exitCode;
+      const exitCode = typeof code === "number" ? code : undefined;
+      if (hasEnded(status)) {
+        emit({ kind: "work_ended", id: asText(input.task_id ?? input.bash_id), exitCode });
+      }
       return;
     }
     case "TaskStop":
@@ -152,25 +197,20 @@ export function resultFacts(call: Call, outcome: Outcome, { emit, cwd }: { emit:
   }
 }
 
-function commandFacts(command: string, { text, failed, details }: Outcome, emit: Emit): void {
-  const id = asText(details.backgroundTaskId);
-  if (id) return emit({ kind: "background", id, command });
-  // Since 2.0 a command that ran and failed opens with its code; a denied or blocked one never ran.
-  const code = /^(?:Error: )?Exit code (\d+)/.exec(text)?.[1];
-  const neverRan = failed && !code &&
-    /^(?:<tool_use_error>|Permission |PreToolUse|This command requires|\[Request)/.test(text);
-  if (neverRan) return;
-  emit({
-    kind: "command",
-    command,
-    exitCode: details.interrupted ? null : failed ? Number(code ?? 1) : 0,
-    output: text,
-  });
+function listedTodos({ text, details }: Outcome): Fact[] {
+  const todos = details.tasks
+    ? asList(details.tasks).map(asRow).map(({ id, subject, status }) => ({
+      id: String(id),
+      text: asText(subject),
+      status: asText(status),
+    }))
+    : [...text.matchAll(/^#(\w+) \[(\w+)\] (.+)$/gm)].map(([, id, status, text]) => ({ id, status, text }));
+  return details.tasks || todos.length > 0 || text.startsWith("No tasks") ? [{ kind: "todos", todos }] : [];
 }
 
-function agentFacts(call: Call, { text, failed, details }: Outcome, emit: Emit): void {
-  const running = !failed &&
-    (/_(?:launched|spawned)$/.test(asText(details.status)) || text.startsWith("Async agent"));
+function agentFacts(call: Call, outcome: Outcome, emit: Emit): void {
+  const { text, details } = outcome;
+  const running = isLaunch(outcome);
   const id = asText(details.agentId ?? details.name ?? details.agent_id) || /agentId: (\w+)/.exec(text)?.[1];
   if (id) {
     emit({ kind: "agent", callId: call.id, id });

@@ -16,7 +16,10 @@ const REFUSAL =
 /** Versions up to 2.1.199, which leave a refusal no other trace than its wording. */
 const UNMARKED_REFUSALS = /^(?:1\.|2\.0\.|2\.1\.1?\d?\d$)/;
 const HOST_COMMAND =
-  /^\/(?:add-dir|agents|branch|btw|clear|color|compact|config|context|copy|effort|exit|export|fast|feedback|fork|hooks|mcp|memory|model|output-style|permissions|plugins?|rename|resume|rewind|sandbox|skills|theme)$/;
+  /^\/(?:add-dir|advisor|agents|autocompact|background|branch|btw|cd|clear|color|compact|config|context|copy|cost|effort|exit|export|fast|feedback|fork|hooks|login|mcp|memory|model|new|output-style|permissions|plugins?|recap|rename|reset|resume|rewind|sandbox|skills|status|tasks|theme|usage|workflows)$/;
+const CLEARS_GOAL = /^(?:clear|stop|off|reset|none|cancel)$/i;
+/** The terminal stores a long paste between two of these. */
+const PASTE_MARK = /^<\/?pasted_content id="\w+">\n?/gm;
 const REASON = "the user said:\n";
 
 /** Opens the row in which the host replays an approved plan into a cleared session. */
@@ -57,6 +60,9 @@ function isHostText(text: string): boolean {
 }
 
 function wrapped(text: string): Typed | undefined {
+  if (text.includes("<pasted_content id=") && !text.startsWith("<command-")) {
+    return { text: text.replace(PASTE_MARK, "").trim(), via: "prompt" };
+  }
   if (!text.endsWith(">")) return undefined;
   if (text.startsWith("<bash-input>")) return { text: tagged(text, "bash-input"), via: "shell" };
   if (text.startsWith("<user-memory-input>")) {
@@ -64,9 +70,10 @@ function wrapped(text: string): Typed | undefined {
   }
   if (!/^<command-(?:name|message)>/.test(text)) return undefined;
   const context = tagged(text, "command-name").replace(/^\/?/, "/");
-  const args = tagged(text, "command-args");
+  const args = tagged(text, "command-args").replace(PASTE_MARK, "").trim();
   // The host's own commands put their name first, and most take no arguments.
-  const own = HOST_COMMAND.test(context) || text.startsWith("<command-name>") && !args;
+  const own = HOST_COMMAND.test(context) || text.startsWith("<command-name>") && !args ||
+    context === "/goal" && CLEARS_GOAL.test(args);
   return { text: args, via: own ? "setting" : "command", context };
 }
 
@@ -125,10 +132,18 @@ export function denialIn(row: Row, { result, tool }: { result: Row; tool: string
 }
 
 /** The user's answers in the result of an AskUserQuestion, each with its question. */
-export function answersIn({ answers, annotations }: Row): Typed[] {
+export function answersIn({ answers, annotations, questions }: Row): Typed[] {
+  const optionsOf = (text: string): Row[] =>
+    asList(asList(questions).map(asRow).find(({ question }) => question === text)?.options).map(asRow);
+  // A label says little without the description that the user read under it.
+  const meaningOf = (question: string, answer: unknown): string =>
+    asText(optionsOf(question).find(({ label }) => label === answer)?.description).replace(
+      /^./,
+      " The option: $&",
+    );
   return Object.entries(asRow(answers)).map(([question, answer]) => ({
     text: [answer, asRow(asRow(annotations)[question]).notes].flat().map(asText).filter(Boolean).join("\n"),
     via: "answer",
-    context: question,
+    context: question + meaningOf(question, answer),
   }));
 }

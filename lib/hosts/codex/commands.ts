@@ -1,9 +1,8 @@
-import type { Emit } from "../../model/entry.ts";
+import { Buffer } from "node:buffer";
+import type { Command, Emit } from "../../model/entry.ts";
 import type { TouchedFile } from "../../model/handoff.ts";
 import { asList, asRow, asText, parseRow, type Row } from "../../model/json.ts";
-import type { Run } from "../../record/checks.ts";
-import { shellSteps } from "../../record/shell.ts";
-import { absolute } from "../../text/paths.ts";
+import { absolute, isRooted } from "../../text/paths.ts";
 
 /** Where events go, and the directory that relative paths start from. */
 export interface Site {
@@ -11,11 +10,10 @@ export interface Site {
   cwd: string;
 }
 
+type Ran = Pick<Command, "exitCode" | "output">;
+
+const SHELL = /(?:sh|powershell)(?:\.exe)?$/i;
 const PATCHED = "Success. Updated the following files:\n";
-const BRANCH_SHOWN =
-  /^(?:Switched to (?:a new |and reset )?branch '(.+)'|On branch (\S+)|## (\S+?)\.\.\.\S+(?: \[.*\])?)$/gm;
-const READER =
-  /^(?:cat|nl -ba|(?:head|tail)(?: -n)?(?: -?\d+)?|sed -n ['"]?[\d,;p$]+['"]?) ['"]?((?:[\w@.+-]{0,100}\/){0,30}[\w@.+-]{0,100}\.\w{1,10})['"]?$/;
 
 function actionOf(change: unknown): TouchedFile["action"] {
   return change === "A" || change === "add"
@@ -28,11 +26,14 @@ function actionOf(change: unknown): TouchedFile["action"] {
 /** The command line in a call's `cmd`, or in a `command` such as `["bash", "-lc", "ls"]`. */
 export function commandLine(command: unknown): string {
   const words = asList(command).map(asText);
-  return asText(command) || (/^-l?c$/.test(words[1] ?? "") ? words[2] ?? "" : words.join(" "));
+  return asText(command) ||
+    (/^-(?:l?c|command)$/i.test(words.at(-2) ?? "") && words.length <= 5 && SHELL.test(words[0] ?? "")
+      ? words.at(-1) ?? ""
+      : words.join(" "));
 }
 
 /** A command's output and exit code, out of the wrapper that its Codex version put around them. */
-export function unwrap(text: string): Omit<Run, "command"> & { session?: string } {
+export function unwrap(text: string): Ran & { session?: string } {
   const old = text.startsWith('{"output"') ? parseRow(text) : undefined;
   const oldCode = asRow(old?.metadata).exit_code;
   if (old) return { output: asText(old.output), exitCode: typeof oldCode === "number" ? oldCode : null };
@@ -68,23 +69,26 @@ export function patchFacts(changes: Row, { emit, cwd }: Site): void {
   }
 }
 
-/** Emits a command that has ended. Codex has no tool for reading, so a plain `cat` or `sed -n` counts as one. */
-export function commandFacts(run: Run, { emit, cwd, folder = "" }: Site & { folder?: string }): void {
-  const site = { emit, cwd: absolute(folder, cwd) };
-  emit({ kind: "command", ...run });
-  // A rollout names its branch only at the start.
-  if (
-    /\bgit (?:checkout|switch|status)\b/.test(run.command) && !/\bcd |git -C/.test(run.command) &&
-    site.cwd === cwd
-  ) {
-    const branch = [...run.output.slice(0, 20_000).matchAll(BRANCH_SHOWN)].at(-1)?.slice(1).find(Boolean);
-    if (branch) emit({ kind: "place", branch });
-  }
-  if (run.exitCode !== 0 || run.command.length > 2000) return;
-  if (!/\b(?:cat|nl|sed|head|tail) /.test(run.command) || /\bcd |\|\||;\s/.test(run.command)) return;
-  if (run.output.slice(0, 300).includes("No such file")) return;
-  for (const { text } of shellSteps(run.command)) {
-    const path = READER.exec(text)?.[1];
-    if (path) site.emit({ kind: "file", path: absolute(path, site.cwd), action: "read" });
-  }
+/** Emits a command, which ran in `folder` if it names one. On Windows the shell is PowerShell. */
+export function commandFact(
+  run: Ran & Pick<Command, "command" | "runsAs">,
+  { emit, cwd, folder }: Site & { folder?: string },
+): void {
+  const directory = folder ? absolute(localPath(folder), cwd) : cwd;
+  emit({
+    kind: "command",
+    ...run,
+    directory,
+    ...isRooted(directory) && !directory.startsWith("/") && { dialect: "powershell" },
+  });
+}
+
+/** A directory that may be given as `file:///C:/my%20shop`. */
+function localPath(folder: string): string {
+  return folder.startsWith("file://")
+    ? folder.slice("file://".length).replace(
+      /(?:%[0-9a-f]{2})+/gi,
+      (bytes) => Buffer.from(bytes.replaceAll("%", ""), "hex").toString(),
+    ).replace(/^\/(?=[A-Za-z]:)/, "")
+    : folder;
 }

@@ -3,7 +3,9 @@ import type { CompactionPath } from "../../model/gate.ts";
 import { asList, asRow, asText, contentText, jsonText, type Row } from "../../model/json.ts";
 import { isGateSummary, splitBeforeBrief } from "../../model/markup.ts";
 import { IMAGE_TOKENS, tokensOf } from "../../text/measure.ts";
+import { tagged } from "../../text/tagged.ts";
 import { unwrap } from "./commands.ts";
+import { messageIn, reportIn } from "./relays.ts";
 import { kindsOf, typedIn } from "./rows.ts";
 import { type Call, callOf } from "./tools.ts";
 
@@ -13,7 +15,6 @@ const INJECTED =
 const FAILED =
   /^(?:apply_patch verification|\w+) failed|^Script [^]*?(?:"exit_code": ?|\nProcess exited with code )[1-9]/;
 const SUMMARY_PREAMBLE = "Another language model started to solve this problem";
-const FINAL_ANSWER = "Message Type: FINAL_ANSWER";
 
 const REMOTE_PATHS = new Map<unknown, CompactionPath>([["compaction_summary", "remote_v1"], [
   "compaction",
@@ -32,7 +33,11 @@ function blockEntries(message: Row, index: number): Said[] {
   if (block.type === "input_image") return [{ kind: "context", text: "[image]", hiddenTokens: IMAGE_TOKENS }];
   if (!text.trim()) return [];
   if (message.role === "assistant") {
-    return [{ kind: "assistant", text, final: message.phase !== "commentary" }];
+    return [{
+      kind: "assistant",
+      text,
+      final: message.phase !== "commentary" && message.phase !== "partial_answer",
+    }];
   }
   if (message.role === "developer") {
     // In reset mode one hook delivers the new history and then the brief.
@@ -41,15 +46,20 @@ function blockEntries(message: Row, index: number): Said[] {
   }
   const summarizes = isGateSummary(text) || text.startsWith(SUMMARY_PREAMBLE);
   if (kind === "compaction.summary" || kind === "unknown" && summarizes) return [{ kind: "summary", text }];
+  const relay = message.type === "agent_message"
+    ? reportIn(text, asText(message.author))
+    : kind === "user.text"
+    ? undefined
+    : messageIn(text);
   // The event that follows a typed message is what makes it a request.
   const typed = message.role === "user" &&
-    (kind === "user.text" || kind === "unknown" && !INJECTED.test(text));
+    (kind === "user.text" || kind === "unknown" && !relay && !INJECTED.test(text));
   if (typed) return [{ kind: "user", text: typedIn(text), via: "prompt", copy: true }];
-  const reports = message.type === "agent_message" && text.startsWith(FINAL_ANSWER);
   return [{
     kind: "context",
     text,
-    relay: reports ? { role: "report", from: asText(message.author), text } : undefined,
+    relay,
+    skill: text.startsWith("<skill>") ? tagged(text, "name") : undefined,
   }];
 }
 
@@ -75,6 +85,8 @@ export function itemEntries(item: Row, call?: Call): Said[] {
   }
   if (!type.endsWith("_output")) return [];
   const text = contentText(item.output);
+  // Another thread's message comes as the output of a call that this thread never made.
+  if (!call_id) return [{ kind: "context", text, relay: messageIn(text) }];
   const failed = FAILED.test(text.slice(0, 600)) || unwrap(text).exitCode;
   return [{ kind: "tool_result", call_id, text, ...failed && { is_error: true } }];
 }

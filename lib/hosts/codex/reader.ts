@@ -1,14 +1,16 @@
 import type { Emit, Said } from "../../model/entry.ts";
-import { asNumber, asRow, asText, contentText, parseRow, type Row } from "../../model/json.ts";
+import { asList, asNumber, asRow, asText, contentText, parseRow, type Row } from "../../model/json.ts";
 import { hash } from "../../text/hash.ts";
+import { withSlashes } from "../../text/paths.ts";
 import { scrub, scrubDeep } from "../../text/redact.ts";
 import { tagged } from "../../text/tagged.ts";
 import type { Reader, ReaderSetup } from "../format.ts";
 import { setBounded } from "../set_bounded.ts";
-import { commandFacts, commandLine, patchFacts, type Site } from "./commands.ts";
+import { commandFact, commandLine, patchFacts, type Site } from "./commands.ts";
 import { encryptedTokens, historyIn, itemEntries } from "./items.ts";
+import { endsAgent, repliesIn } from "./relays.ts";
 import { answersIn, continuationIn, gaugeOf, kindsOf, typedIn } from "./rows.ts";
-import { type Call, callOf, outputFacts, statusFacts } from "./tools.ts";
+import { type Call, callOf, outputFacts, serviceCallIn, statusFacts } from "./tools.ts";
 
 interface State {
   cwd: string;
@@ -32,6 +34,8 @@ interface State {
   plan: string;
   /** The hash of the thread's goal, whose event repeats as the work goes on. */
   goal: number;
+  /** The hash of the latest message that came from another speaker. */
+  relayed: number;
   /** The time of the latest row. */
   time: string;
 }
@@ -40,6 +44,8 @@ interface Saved {
   state: State;
   calls: [string, Call][];
 }
+
+const OWN_WORKTREE = /^.*\/\.codex\/worktrees\/[^/]+\/[^/]+/;
 
 const FRESH: State = {
   cwd: "",
@@ -53,6 +59,7 @@ const FRESH: State = {
   replaying: false,
   plan: "",
   goal: 0,
+  relayed: 0,
   time: "",
 };
 
@@ -82,7 +89,7 @@ export class CodexReader implements Reader {
         : { ...call, questions: undefined, target: call.name === "spawn_agent" ? "" : call.target };
     return {
       state: quotes ? this.#state : { ...this.#state, plan: "" },
-      calls: [...this.#calls].map(([id, call]) => [id, scrubDeep(slim({ ...call, subjects: [] }))]),
+      calls: [...this.#calls].map(([id, call]) => [id, scrubDeep(slim(call))]),
     };
   }
 
@@ -115,6 +122,7 @@ export class CodexReader implements Reader {
           kind: "compaction",
           id: asText(payload.window_id) || state.time,
           trigger: state.compacting ? "manual" : "auto",
+          midTurn: state.turn === "prompted",
           ...this.#setup.whole && historyIn(payload),
         });
       case "event_msg": {
@@ -151,7 +159,14 @@ export class CodexReader implements Reader {
 
   #place(cwd: unknown, rest: { branch?: string; model?: string }): void {
     this.#state.cwd = scrub(asText(cwd)) || this.#state.cwd;
-    this.#emit({ kind: "place", cwd: this.#state.cwd, ...rest });
+    const { cwd: directory } = this.#state;
+    const length = OWN_WORKTREE.exec(withSlashes(directory))?.[0].length;
+    this.#emit({
+      kind: "place",
+      cwd: directory,
+      worktree: length ? directory.slice(0, length) : undefined,
+      ...rest,
+    });
   }
 
   /** An event of a legacy thread, or the item of an `item_completed`. */
@@ -173,20 +188,25 @@ export class CodexReader implements Reader {
       case "error":
         return emit({ kind: "turn", change: "failed" });
       case "thread_goal_updated": {
-        const text = asText(asRow(event.goal).objective);
+        const { objective, status = "active" } = asRow(event.goal);
+        const text = asText(objective);
+        emit({ kind: "goal", text: status === "active" ? text : "" });
         const repeated = state.goal === hash(text);
         state.goal = hash(text);
-        return repeated
+        return repeated || status !== "active"
           ? undefined
           : emit({ kind: "user", text, via: "command", context: "/goal", unseen: true });
       }
+      case "thread_goal_cleared":
+        return emit({ kind: "goal", text: "" });
+      case "mcp_tool_call_end":
+      case "McpToolCall":
+        return serviceCallIn(event).forEach(emit);
       case "user_message":
       case "UserMessage":
         // Early rollouts log the host's own messages here too, and say so.
         if (event.kind !== undefined && event.kind !== "plain") return;
-        return state.reviewing
-          ? undefined
-          : this.#typed(typedIn(contentText(event.message ?? event.content)), offset);
+        return state.reviewing ? undefined : this.#userMessage(event, offset);
       case "entered_review_mode":
       case "EnteredReviewMode":
         this.#typed(asText(asRow(event.target).instructions), offset);
@@ -213,6 +233,7 @@ export class CodexReader implements Reader {
           emit({ kind: "denied", action: `apply_patch ${Object.keys(asRow(event.changes)).join(" ")}` });
         }
         return;
+      case "exec_command_end":
       case "CommandExecution":
         return this.#command(event);
       case "sub_agent_activity":
@@ -226,6 +247,22 @@ export class CodexReader implements Reader {
       case "CollabAgentToolCall":
         return statusFacts(Object.entries(asRow(event.agents_states)), this.#site);
     }
+  }
+
+  #userMessage(event: Row, offset: number): void {
+    const text = typedIn(contentText(event.message ?? event.content));
+    const images = [
+      ...asList(event.local_images),
+      ...asList(event.content).map(asRow).filter(({ type }) => type === "local_image").map(({ path }) =>
+        path
+      ),
+    ];
+    for (const path of images) this.#emit({ kind: "image", path: asText(path) });
+    // A heartbeat is logged like a typed message, but its item has said what it is.
+    if (this.#state.relayed === hash(text)) return;
+    const replies = repliesIn(text);
+    if (replies.length > 0) replies.forEach(this.#emit);
+    else this.#typed(text, offset);
   }
 
   #typed(text: string, offset: number): void {
@@ -253,13 +290,15 @@ export class CodexReader implements Reader {
   #command(event: Row): void {
     const command = commandLine(event.command);
     const process = asText(event.process_id);
-    this.#reported(asText(event.id));
+    this.#reported(asText(event.id ?? event.call_id));
     if (this.#calls.delete(`running:${process}`)) this.#emit({ kind: "work_ended", id: process });
     this.#emit({ kind: event.status === "declined" ? "denied" : "allowed", action: command });
     if (event.status === "declined") return;
     const exitCode = typeof event.exit_code === "number" ? event.exit_code : null;
-    const folder = asText(event.cwd).replace(/^file:\/\//, "");
-    commandFacts({ command, exitCode, output: asText(event.aggregated_output) }, { ...this.#site, folder });
+    commandFact({ command, exitCode, output: asText(event.aggregated_output) }, {
+      ...this.#site,
+      folder: asText(event.cwd),
+    });
   }
 
   #item(item: Row): void {
@@ -277,7 +316,10 @@ export class CodexReader implements Reader {
     if (call) {
       this.#state.compacting = false;
       setBounded(this.#calls, [call.id, call]);
-      for (const text of Object.values(call.questions ?? {})) emit({ kind: "question", text });
+      const holdsUp = call.name === "request_user_input";
+      for (const [id, text] of Object.entries(call.questions ?? {})) {
+        emit({ kind: "question", text, id: holdsUp ? undefined : id });
+      }
     } else if (!kindsOf(item).includes("user.text")) entries.forEach((entry) => this.#message(entry));
   }
 
@@ -289,7 +331,8 @@ export class CodexReader implements Reader {
       this.#state.plan = scrub(plan);
       this.#emit({ kind: "plan", change: "proposed", text: plan });
     } else if (entry.kind !== "context" || entry.hook) return;
-    else if (entry.relay) this.#emit({ kind: "work_ended", id: entry.relay.from });
+    else if (entry.relay?.role === "message") this.#state.relayed = hash(text.trim());
+    else if (entry.relay && endsAgent(text)) this.#emit({ kind: "work_ended", id: entry.relay.from });
     else if (text.startsWith("<subagent_notification>")) {
       const notice = parseRow(tagged(text, "subagent_notification")) ?? {};
       statusFacts([[asText(notice.agent_id ?? notice.agent_path), notice.status]], this.#site);
@@ -311,14 +354,17 @@ export class CodexReader implements Reader {
   #output(item: Row): void {
     const own = this.#calls.get(asText(item.call_id));
     this.#calls.delete(asText(item.call_id));
-    const settled = !own || own.reported && !own.plan && !own.target;
-    if (settled && !this.#setup.whole) return;
+    const settled = !own || own.reported && !own.plan && !own.target && own.name !== "exec";
     const [result] = itemEntries(item);
     if (!result) return;
     if (own?.name === "request_user_input") return this.#answers(result, own);
     this.#emit(result);
     if (settled) return;
     const { text } = result;
+    // A refused question was never put to the user.
+    if (own.questions && !text.startsWith("{")) {
+      for (const id in own.questions) this.#emit({ kind: "question_closed", id });
+    }
     // `write_stdin` and `wait` return the rest of a command that was still running.
     const key = `running:${own.target}`;
     const call = this.#calls.get(key) ?? own;
@@ -327,6 +373,9 @@ export class CodexReader implements Reader {
     if (this.#calls.delete(key)) this.#emit({ kind: "work_ended", id: own.target });
     if (running === undefined) return;
     setBounded(this.#calls, [`running:${running}`, call]);
-    if (call.name !== "exec") this.#emit({ kind: "background", id: running, command: call.command ?? "" });
+    // A script that still runs has a cell's id, which says nothing of its command.
+    if (text.startsWith("Script running")) return;
+    const { command = `one of: ${call.subjects.join(" | ")}`, folder } = call;
+    commandFact({ command, exitCode: null, output: "", runsAs: running }, { ...this.#site, folder });
   }
 }

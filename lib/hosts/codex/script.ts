@@ -21,6 +21,8 @@ export interface Script {
   /** The steps of its last `update_plan`. */
   plan?: TodoChange[];
   commands: string[];
+  /** The `workdir` of its last command. */
+  folder?: string;
 }
 
 /** Reads the plan and the commands that a code-mode script spells out. */
@@ -40,11 +42,12 @@ export function readScript(source: string): Script {
       fields = {};
     } else if (token === ":") {
       const key = tokens[at - 1]?.replace(/["']/g, "");
-      const value = key === "step" || key === "status" || key === "cmd"
+      const value = key === "step" || key === "status" || key === "cmd" || key === "workdir"
         ? valueOf(tokens[at + 1] ?? "")
         : undefined;
       if (key === "step") fields.text = value;
       if (key === "status") fields.status = value;
+      if (key === "workdir") script.folder = value;
       if (key === "cmd" && value) script.commands.push(value);
     }
   }

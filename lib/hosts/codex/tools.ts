@@ -1,7 +1,7 @@
-import type { TodoChange } from "../../model/entry.ts";
-import { asList, asRow, asText, parseRow, type Row } from "../../model/json.ts";
+import type { Fact, TodoChange } from "../../model/entry.ts";
+import { asList, asRow, asText, contentText, jsonText, parseRow, type Row } from "../../model/json.ts";
 import { absolute } from "../../text/paths.ts";
-import { commandFacts, commandLine, patchOutputFacts, type Site, unwrap } from "./commands.ts";
+import { commandFact, commandLine, patchOutputFacts, type Site, unwrap } from "./commands.ts";
 import { readScript } from "./script.ts";
 
 /** A tool call that awaits its output, less the input that the output will not need. */
@@ -24,6 +24,7 @@ export interface Call {
 
 const SHELLS = ["exec_command", "shell", "shell_command", "local_shell", "container.exec"];
 const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: ([^\n\\]+)/g;
+const STILL_RUNNING = /"wall_time_seconds":[\d.e-]+,"session_id":(\d+)/;
 const OVER = /^(?:completed|errored|failed|shutdown|not_?found|interrupted|closed)$/i;
 
 /** The part of a call that matters later. */
@@ -39,13 +40,14 @@ export function callOf(payload: Row): Call {
     call.patches = true;
   }
   if (call.name === "exec") {
-    const { plan, commands } = readScript(source);
+    const { plan, commands, folder } = readScript(source);
     const target = /write_stdin\(\{\s*"?session_id"?:\s*(\d+)/.exec(source)?.[1];
     return {
       ...call,
-      subjects: call.patches ? call.subjects : commands.slice(0, 1),
+      subjects: call.patches ? call.subjects : commands,
       plan,
       target,
+      folder,
       command: commands.length === 1 ? commands[0] : undefined,
     };
   }
@@ -62,6 +64,15 @@ export function callOf(payload: Row): Call {
     call.questions = Object.fromEntries(
       asList(input.questions).map(asRow).map((q) => [asText(q.id), asText(q.question)]),
     );
+  } else if (call.name === "request_user_input_async") {
+    call.questions = Object.fromEntries(
+      asList(input.questions).map(asRow).map(({ title, options }, index) => {
+        const choices = asList(options).map((option) => asText(option) || asText(asRow(option).label)).join(
+          " / ",
+        );
+        return [`${call.id} ${index}`, asText(title) + (choices && ` (${choices})`)];
+      }),
+    );
   } else if (call.name === "spawn_agent") {
     call.target = asText(input.task_name ?? input.message).slice(0, 20_000);
   } else {
@@ -71,10 +82,28 @@ export function callOf(payload: Row): Call {
   return subject ? { ...call, subjects: [subject] } : call;
 }
 
-/** Emits the end of each agent whose status, in whatever form, says that it is over. */
+/** The call of an outside service that an event reports, if it succeeded. */
+export function serviceCallIn(event: Row): Fact[] {
+  const { server, tool, arguments: input } = asRow(event.invocation ?? event);
+  const result = asRow(asRow(event.result).Ok ?? (event.status === "completed" ? event.result : undefined));
+  if (!result.content || result.isError === true) return [];
+  const output = result.structuredContent ? jsonText(result.structuredContent) : contentText(result.content);
+  const readOnly = (event.readOnlyHint ?? event.read_only_hint) === true;
+  return [{
+    kind: "service_call",
+    tool: `${asText(server)}__${asText(tool)}`,
+    input: asRow(input),
+    output,
+    readOnly,
+  }];
+}
+
+/** Emits the report and the end of each agent whose status, in whatever form, says that it is over. */
 export function statusFacts(statuses: [string, unknown][], { emit }: Site): void {
   for (const [id, status] of statuses) {
     const word = asText(status) || asText(asRow(status).status) || Object.keys(asRow(status))[0] || "";
+    const text = asText(asRow(status).completed);
+    if (text) emit({ kind: "context", text, relay: { role: "report", from: id, text }, unseen: true });
     if (OVER.test(word)) emit({ kind: "work_ended", id });
   }
 }
@@ -87,6 +116,10 @@ export function outputFacts(call: Call, text: string, site: Site): string | unde
   }
   if (call.name === "apply_patch" && !call.reported) patchOutputFacts(unwrap(text).output, site);
   if (call.command && !call.reported) return runFacts(call, text, site);
+  // Of a script's several commands, one may have gone on running.
+  if (call.name === "exec" && !call.target) {
+    return call.subjects[0] && STILL_RUNNING.exec(text.slice(0, 200_000))?.[1];
+  }
 
   switch (call.name) {
     case "spawn_agent": {
@@ -141,5 +174,5 @@ function runFacts(
   emit({ kind: "allowed", action: command });
   if (command.includes("apply_patch")) {
     patchOutputFacts(run.output, { emit, cwd: absolute(folder ?? "", cwd) });
-  } else commandFacts(run, site);
+  } else commandFact(run, site);
 }

@@ -1,0 +1,49 @@
+import type { Handoff } from "../model/handoff.ts";
+import { clipEnd } from "../text/clip.ts";
+import { ruleWeight, takesBack } from "../text/cues.ts";
+import { oneLine } from "../text/plain.ts";
+import { subjectTerms, termsOf } from "../text/terms.ts";
+import { asksOf, sentencesIn } from "./asks.ts";
+import { currentLines } from "./view.ts";
+
+const MOST_CONSTRAINTS = 4;
+/** A longer message is a document, whose imperatives are about its own subject. */
+const LONGEST_SPOKEN = 4000;
+const LONGEST_RULE = 200;
+/** What only an order and a word such as "never" reach together. The draft leaves out what is in doubt. */
+const SURE_WEIGHT = 4.5;
+/** Such a rule is for its own turn, and may have lapsed with it. */
+const FOR_NOW =
+  /\b(?:yet|for now|for the (?:moment|time being)|right now|just now|first|until|till|today|this (?:time|turn|step|round|pass)|at this (?:point|stage)|before (?:i|we|you))\b|まだ|暂时|先|noch nicht|todavía|pas encore/i;
+
+function isRule(sentence: string): boolean {
+  return sentence.length <= LONGEST_RULE && !/[?:？]$/.test(sentence) && subjectTerms(sentence).length >= 2 &&
+    ruleWeight(sentence, termsOf(sentence)) >= SURE_WEIGHT;
+}
+
+/** The pins, and the user's latest plain rules. Any reversal after one of them comes along. */
+export function constraintsOf(handoff: Handoff, goal: string): string[] {
+  const spoken = asksOf(handoff).recent.filter(({ text }) => text.length <= LONGEST_SPOKEN);
+  const current = new Set<object>(currentLines(handoff));
+  const kept: string[] = [];
+  let reversals: string[] = [];
+  for (let rules = 0; rules < MOST_CONSTRAINTS && spoken.length > 0;) {
+    const request = spoken.pop()!;
+    const sentences = sentencesIn(request).reverse();
+    const [first, last] = [sentences.indexOf(""), sentences.lastIndexOf("")];
+    const asked = request.context?.endsWith("?") ? ` (asked: ${clipEnd(oneLine(request.context), 100)})` : "";
+    for (const [index, sentence] of sentences.entries()) {
+      // Output has lines that read like prose, so only the words at either end of a paste count.
+      const amidPaste = first !== -1 && (index > first && index < last || index < first && first > 2);
+      const holds = current.has(request) || !FOR_NOW.test(sentence) && request.via !== "denial" ||
+        /\b(?:never|always)\b/i.test(sentence);
+      if (rules < MOST_CONSTRAINTS && !amidPaste && holds && isRule(sentence)) {
+        kept.unshift(sentence + asked, ...reversals.slice(0, 2));
+        reversals = [];
+        rules++;
+      } else if (takesBack(sentence)) reversals.unshift(sentence);
+    }
+  }
+  const rules = kept.filter((sentence) => !goal.includes(sentence)).map((sentence) => clipEnd(sentence, 320));
+  return [...new Set([...handoff.pins.map(({ text }) => text), ...rules])];
+}
