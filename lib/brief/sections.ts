@@ -109,7 +109,9 @@ export function stateSections(handoff: Handoff, { planIsBack }: { planIsBack?: b
     { title: "Refused by the user earlier", noun: "refusal", entries: refused },
     { title: "Where", noun: "place", entries: placeEntries(handoff) },
     {
-      title: "Open todos",
+      title: todos[0]?.inherited
+        ? "Open todos (as the earlier session left them; some may be done since)"
+        : "Open todos",
       noun: "todo",
       entries: todos.map(({ id, status, text }) =>
         `[${status}] ${id ? `#${oneLine(id)} ` : ""}${oneLine(text)}`

@@ -83,6 +83,11 @@ export function buildProgram(): Command {
     .option("--candidate <file>", "judge this candidate")
     .option("--dry-run", "judge only, and write nothing")
     .action(async (options) => (await import("./commands/compact.ts")).compact(options));
+  report("continue", "start a new session that has an earlier one's record", `ID --in ${HOST_NAMES[1]}`)
+    .argument("[session]", "the session to go on from")
+    .addOption(new Option("--in <host>", "the host to start (default: the same)").choices(HOST_NAMES))
+    .option("--no-start", "only prepare it, and print the command")
+    .action(async (id, options) => (await import("./commands/continue.ts")).continueSession(id, options));
   report("receipts", "list the receipts of a session's compactions")
     .action(async (options) => (await import("./commands/receipts.ts")).receipts(options));
   command("schema", "print a JSON Schema", "candidate")

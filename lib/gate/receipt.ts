@@ -23,7 +23,7 @@ export function outcomeOf(
 ): Receipt["outcome"] {
   if (reason === "ok") return replacement ? "replaced" : "host";
   // That is no failure of the provider's: only the host's own compaction keeps such work.
-  if (reason === "drops_scheduled_work") return "host";
+  if (reason === "drops_running_work") return "host";
   return onFailure === "fallback" ? "fallback" : "unchanged";
 }
 

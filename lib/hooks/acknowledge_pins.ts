@@ -3,7 +3,7 @@ import { clipEnd } from "../text/clip.ts";
 import { idOf } from "../text/id_of.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrub } from "../text/redact.ts";
-import { awaitLag, claim, type EventOf, type HookContext, turnDeadline } from "./context.ts";
+import { awaitLag, claim, type EventOf, type HookContext, pinnedFlag, turnDeadline } from "./context.ts";
 
 function quoted(text: string): string {
   return `"${clipEnd(oneLine(text), 120)}"`;
@@ -39,6 +39,7 @@ export async function acknowledgePins(
 ): Promise<string[]> {
   const { directives, strays: [stray] } = readDirectives(text);
   if (directives.length === 0 && !stray || !claim(context, `pin ${occasion} ${text}`)) return [];
+  if (directives.length > 0) pinnedFlag(context.session).set({});
   const pins = directives.some(({ verb }) => verb === "unpin") ? await pinsBefore(text, context) : [];
   const advice = 'Start or end a prompt with a line "pin: your rule" or "unpin: its words".';
   return [

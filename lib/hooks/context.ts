@@ -21,6 +21,9 @@ export interface HookContext {
 /** The event of one kind. */
 export type EventOf<Kind> = Extract<HookEvent, { kind: Kind }>;
 
+/** The size of a text that every host takes whole from any one hook. */
+export const ONE_HOOK = { parts: 1, partSize: 9900, characters: 9900, bytes: 9900 };
+
 const PATIENCE_MS = 600;
 const CLAIM_MS = 600_000;
 
@@ -42,6 +45,16 @@ export function awaitLag({ host }: Session, age = 0): Promise<void> {
 /** Set while the user has been warned, with the transcript's size when that was last seen to hold. */
 export function warnedFlag({ key }: Session): Flag<{ size: number }> {
   return new Flag(key, "warned");
+}
+
+/** Set when a prompt has pins in it, which the transcript may not show yet. */
+export function pinnedFlag({ key }: Session): Flag<object> {
+  return new Flag(key, "pinned");
+}
+
+/** What the user types to run our skill. */
+export function skillCommand({ host }: Session): string {
+  return `${host.hooks.skillSigil}${pluginFolder() ? "prep-compact:" : ""}prep-compact`;
 }
 
 /** Runs bookkeeping whose failure, on a full disk say, must not cost the hook its answer. */

@@ -1,20 +1,35 @@
 import type { Outcome } from "../hosts/hooks.ts";
 import { compactedWithin, limitsOf, seekUsage, withHints } from "../session/gauge.ts";
-import { pluginFolder, recordFolder, recordPaths } from "../store/paths.ts";
+import { recordFolder, recordPaths } from "../store/paths.ts";
 import { roughly } from "../text/measure.ts";
 import { oneLine } from "../text/plain.ts";
-import { aside, type EventOf, type HookContext, turnDeadline, warnedFlag } from "./context.ts";
+import { aside, type EventOf, type HookContext, skillCommand, turnDeadline, warnedFlag } from "./context.ts";
 
-/** Warns once per crossing, and acknowledges pins. Both are for the user: a model that is warned cuts its work short. */
+/** `/prep-compact`, `$prep-compact:prep-compact continue` */
+const INVOCATION = /^\s*[/$](?:prep-compact:)?prep-compact(\s[^]*|)$/;
+
+/**
+ * Warns once per crossing, and acknowledges pins. Both are for the user: a model that is warned cuts its work
+ * short. The model gets something only from a prompt that asks for it.
+ */
 export async function onPrompt(event: EventOf<"prompt">, context: HookContext): Promise<Outcome> {
   const deadline = turnDeadline();
   const acknowledge = async (): Promise<string[]> =>
     /pin/i.test(event.text) ? (await import("./acknowledge_pins.ts")).acknowledgePins(event, context) : [];
+  const invoked = INVOCATION.exec(event.text);
+  const given = (invoked || event.planner) && await aside("answering a prompt", context, async () => {
+    const { answerPrompt } = await import("./answer_prompt.ts");
+    return answerPrompt({ ...event, argument: invoked?.[1]?.trim() }, context);
+  });
   const lines = [
+    ...given?.notice ? [given.notice] : [],
     ...await aside("acknowledging a pin", context, acknowledge) ?? [],
     ...await aside("warning", context, () => warn(context, deadline)) ?? [],
   ];
-  return { notice: lines.length > 0 ? `prep-compact: ${lines.join(" ")}` : undefined };
+  return {
+    context: given?.context,
+    notice: lines.length > 0 ? `prep-compact: ${lines.join(" ")}` : undefined,
+  };
 }
 
 async function warn({ session, settings }: HookContext, deadline: number): Promise<string[]> {
@@ -39,12 +54,11 @@ async function warn({ session, settings }: HookContext, deadline: number): Promi
 
   const { updateRecord } = await import("../session/update_record.ts");
   await updateRecord(session, { quotes: settings.user_quotes, deadline, lean: true });
-  const skill = `${host.hooks.skillSigil}${pluginFolder() ? "prep-compact:" : ""}prep-compact`;
   const record = recordPaths(key, recordFolder(key)).state;
   return [
     `The context holds ${roughly(usage.tokens)} tokens; ${host.title} compacts near ${
       roughly(limits.point)
     }.`,
-    `Run ${skill} to draft a tailored /compact. Handoff: ${oneLine(record)}`,
+    `Run ${skillCommand(session)} to draft a tailored /compact. Handoff: ${oneLine(record)}`,
   ];
 }

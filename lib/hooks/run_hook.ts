@@ -23,6 +23,10 @@ async function handle(event: HookEvent, context: HookContext): Promise<Outcome |
       return (await import("./handover.ts")).onHandover(event, context);
     case "start":
       return (await import("./start.ts")).onStart(event, context);
+    case "clearing":
+      return (await import("./clearing.ts")).onClearing(event, context);
+    case "subagent":
+      return (await import("./subagent.ts")).onSubagent(event, context);
   }
 }
 

@@ -32,9 +32,13 @@ export function commonEvent(payload: Row): HookEvent | undefined {
   }
 }
 
-/** The request for an event. A subagent's hooks carry its parent's session id, and must get nothing of the parent's. */
-export function requestFor(payload: Row, event: HookEvent | undefined): HookRequest | undefined {
-  if (!event || payload.agent_id || payload.agentId) return undefined;
+/** The request for an event. A subagent's hooks carry its parent's session id, and may get only the pins. */
+export function requestFor(payload: Row, own: HookEvent | undefined): HookRequest | undefined {
+  const agent = asText(payload.agent_id ?? payload.agentId);
+  const starts = payload.hook_event_name === "SubagentStart" ||
+    own?.kind === "start" && own.source === "compact";
+  const event: HookEvent | undefined = !agent ? own : starts ? { kind: "subagent", agent } : undefined;
+  if (!event) return undefined;
   const sessionId = asText(payload.session_id);
   if (!sessionId) throw new Failure("the payload has no session_id");
   return {

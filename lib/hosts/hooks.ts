@@ -1,4 +1,4 @@
-import type { Message, Usage } from "../model/entry.ts";
+import type { Link, Message, Usage } from "../model/entry.ts";
 import type { CompactionPath, Reason } from "../model/gate.ts";
 import type { Handoff } from "../model/handoff.ts";
 import type { Row } from "../model/json.ts";
@@ -18,18 +18,28 @@ export type Expressed = { native: unknown } | { reason: Reason; detail: string }
 export interface Handover {
   /** The history that the model sees, completed from the one that the transcript gives. */
   live(recorded: readonly Message[]): Message[];
-  express(kept: readonly Kept[], old: { messages: readonly Message[]; handoff: Handoff }): Expressed;
+  /** `restores` says whether a brief will follow. */
+  express(
+    kept: readonly Kept[],
+    old: { messages: readonly Message[]; handoff: Handoff; restores: boolean },
+  ): Expressed;
 }
 
 /** What a host can tell us. `occasion` is the same for hooks that fire for the same prompt or compaction. */
 export type HookEvent =
-  | { kind: "prompt"; text: string; occasion: string }
+  /** `planner` finds the session whose plan this prompt approves, where the host says so in no other way. */
+  | { kind: "prompt"; text: string; occasion: string; planner?(): Promise<Link | undefined> }
   /** A turn or a compaction is over, and is in the transcript. */
   | { kind: "rest"; window?: number }
   | ({ kind: "before_compaction"; occasion: string } & Impending)
   /** `early` is a question about a compaction that may never come. */
   | ({ kind: "handover"; early: boolean; handover: Handover } & Impending)
-  | { kind: "start"; source: "compact" | "resume" | "new" };
+  /** `terminal` is set if the session takes the place of a cleared one, and is that of its `clearing`. */
+  | { kind: "start"; source: "compact" | "resume" | "new"; terminal?: string }
+  /** The user clears the session. `approvedAt` is the position of a plan that they approve by that. */
+  | { kind: "clearing"; terminal: string; approvedAt(): Promise<number | undefined> }
+  /** One of the session's subagents has an empty or a compacted context. */
+  | { kind: "subagent"; agent: string };
 
 /** One call of a hook. */
 export interface HookRequest {

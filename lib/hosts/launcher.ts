@@ -3,7 +3,7 @@ import type { Kept } from "./kept.ts";
 
 /** The session that a new one goes on from. */
 export interface Origin {
-  link: Required<Omit<Link, "compaction">>;
+  link: Required<Pick<Link, "host" | "id" | "path" | "end">>;
   directory: string;
   /** Its transcripts of the same host, newest first. */
   transcripts: string[];
@@ -16,8 +16,20 @@ export interface Launch {
   command: string[];
 }
 
+/** The two ways in which a new session, named by its id, can get its origin's record. A host takes one. */
+export interface Inheritance {
+  /** The brief with its mark, for a message that no user or tool could have written. */
+  brief(id: string): Promise<string>;
+  /** Has our hook deliver that when the session starts. */
+  awaitStart(id: string): Promise<void>;
+}
+
 /** How a host starts a session that we have prepared. */
 export interface Launcher {
+  /** The host's program, as PATH has it. */
+  program: string;
+  /** Prepares an empty session that goes on from one of any host. */
+  withRecord(origin: Origin, inheritance: Inheritance): Promise<Launch>;
   /** Makes a session that holds a new history in place of its origin's, if the host allows that from outside. */
   withHistory?(kept: readonly Kept[], origin: Origin): Promise<Launch>;
 }

@@ -28,6 +28,10 @@ export interface Link {
   end?: number;
   /** The id of the compaction at which it was left. */
   compaction?: string;
+  /** The time at which it was left by approving a plan. */
+  approved?: string;
+  /** The new session began with an empty context. */
+  fresh?: true;
 }
 
 /** Words that a tool's result or a host's notice passes on from someone who is neither the user nor the agent. */
@@ -152,6 +156,8 @@ export type Fact =
   | ({ kind: "usage" } & Usage)
   | Compacted
   | { kind: "link"; link: Link }
+  /** The work goes on in an empty context, with no summary. */
+  | { kind: "cleared" }
   /** Every row from the position `to` up to this one was taken back. */
   | { kind: "rewind"; to: number };
 

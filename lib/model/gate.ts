@@ -97,7 +97,7 @@ export const ReceiptSchema = v.object({
     "drops_control_state",
     "stale_history",
     "host_cannot_apply",
-    "drops_scheduled_work",
+    "drops_running_work",
     "ok",
   ]),
   outcome: v.picklist(["replaced", "host", "fallback", "unchanged"]),

@@ -20,7 +20,13 @@ const FileSchema = v.object({
   step: count,
 });
 
-const TodoSchema = v.object({ text, status: v.picklist(["pending", "in_progress"]), id: v.optional(text) });
+const TodoSchema = v.object({
+  text,
+  status: v.picklist(["pending", "in_progress"]),
+  id: v.optional(text),
+  /** It was open when an ancestor was left, and is not on this session's own list. */
+  inherited: v.optional(v.boolean()),
+});
 
 const AgentSchema = v.object({
   call_id: text,
@@ -163,6 +169,8 @@ export interface State extends Omit<PrintedHandoff, "requests" | "story" | "comp
   request_count: number;
   /** The position of the row that began the turn. */
   turn_at: number;
+  /** The position at which the context last began empty. */
+  cleared_at: number;
   compactions: PlacedCompaction[];
 }
 

@@ -1,3 +1,5 @@
+import type { Link } from "./entry.ts";
+
 /** Opens each part of a brief. */
 export const BRIEF_TAG = "prep-compact-brief";
 
@@ -18,6 +20,26 @@ export function isGateSummary(text: string): boolean {
 export function splitBeforeBrief(text: string): string[] {
   const at = text.indexOf(`\n<${BRIEF_TAG}`);
   return at === -1 ? [text] : [text.slice(0, at), text.slice(at + 1)];
+}
+
+/** The line that opens a brief and then its mark, as `markLink` writes it. */
+const LINK =
+  /^<prep-compact-brief[^>\n]*>\n<prep-compact-continues host="([\w-]+)" session="([^"]*)" end="(\d+)" path="([^"]*)"\/>\n/;
+
+/** The line by which a new session's first brief names the session that it goes on from. */
+export function markLink({ host = "", id, path = "", end = 0 }: Link): string {
+  const quoted = (text: string): string => text.replace(/["%<>\p{Cc}]/gu, encodeURIComponent);
+  return `<prep-compact-continues host="${host}" session="${quoted(id)}" end="${end}" path="${
+    quoted(path)
+  }"/>`;
+}
+
+/** The link in a brief. It counts only in a text that a hook or the host has written. */
+export function linkIn(text: string): Link | undefined {
+  const [, host, id = "", end, path = ""] = LINK.exec(text) ?? [];
+  const unquoted = (text: string): string =>
+    text.replace(/(?:%[0-7][\dA-F]|%C2%[89][\dA-F])+/g, decodeURIComponent);
+  return host ? { host, id: unquoted(id), path: unquoted(path), end: Number(end), fresh: true } : undefined;
 }
 
 /** The name of our own skill. */

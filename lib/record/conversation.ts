@@ -163,7 +163,10 @@ export class Conversation {
     if (turn.aside) return;
     const stopped = turn.state === "interrupted" || turn.state === "cut_short";
     if (change === "interrupted") {
-      if (isOpen(turn)) this.story.add({ who: "note", text: "the user interrupted the turn" });
+      // A host may log a plan's approval in a new context as an interruption.
+      if (isOpen(turn) && !this.handoff.waiting.some(({ kind }) => kind === "plan")) {
+        this.story.add({ who: "note", text: "the user interrupted the turn" });
+      }
       turn.state = isOpen(turn) || turn.state === "resumed" || turn.state === "replied" ? change : turn.state;
     } else if (change === "failed" || change === "ended" && !turn.acted) {
       turn.state = isOpen(turn) ? "cut_short" : turn.state;

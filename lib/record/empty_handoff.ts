@@ -33,6 +33,7 @@ export function emptyHandoff(session: Pick<Handoff, "host" | "session_id" | "tra
     turn: nextTurn({ request_count: 0, steps: 0 }, "ended"),
     tools: [],
     turn_at: 0,
+    cleared_at: 0,
     steps: 0,
     changed_step: 0,
     compactions: [],

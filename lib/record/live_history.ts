@@ -23,6 +23,9 @@ export class LiveHistory {
       this.compaction = entry;
       this.#awaitsSummary = keeps.size > 0;
       this.#reasoning = { tokens: 0, rows: [] };
+    } else if (entry.kind === "cleared") {
+      this.messages = [];
+      this.compaction = undefined;
     } else if (isSaid(entry) && !entry.unseen) this.#show(entry, { row, at });
   }
 

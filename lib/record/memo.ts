@@ -20,6 +20,8 @@ export interface Memo {
   checkouts: Checkout[];
   /** The checkout where work was done last, if the session has not moved since. */
   working?: string;
+  /** The directory in which the context began. */
+  startedIn?: string;
   /** Hashes of the texts of the approved plan's todos. */
   planTodos: number[];
   /** Hashes of the latest reports and effects, which a host may log twice. */

@@ -25,6 +25,7 @@ export class Places {
       memo.working = undefined;
     }
     handoff.cwd = cwd;
+    if (raw && cwd) memo.startedIn ??= cwd;
     if (worktree) this.learn({ directory: worktree, worktree: true, worked: true });
     if (cwd && branch !== undefined) this.learn({ directory: cwd, branch });
     this.#show();

@@ -7,6 +7,7 @@ import { idOf } from "../text/id_of.ts";
 import { folderOf, isScratch } from "../text/paths.ts";
 import { scrubWithin } from "../text/redact.ts";
 import { noteChange, noteChecks } from "./checks.ts";
+import { clearContext, latestCompaction } from "./context.ts";
 import { Conversation } from "./conversation.ts";
 import { effectOfCall, effectsOf } from "./effects.ts";
 import { emptyMemo, type Memo, remember, take } from "./memo.ts";
@@ -111,6 +112,9 @@ export class Recorder {
         break;
       case "compaction":
         return this.#compacted(entry, at);
+      case "cleared":
+        conversation.settle();
+        return clearContext(handoff, this.#story);
     }
   }
 
@@ -147,7 +151,7 @@ export class Recorder {
 
   #hear(entry: Extract<Said, { kind: "tool_result" | "context" | "summary" | "opaque" }>): void {
     const { handoff } = this;
-    const latest = handoff.compactions.at(-1);
+    const latest = latestCompaction(handoff);
     if (entry.kind === "context" && entry.hook && latest && isBrief(entry.text)) latest.restored = true;
     if (entry.kind === "context" && entry.skill) {
       this.apply({ kind: "skill", name: entry.skill }, this.#story.at);

@@ -36,6 +36,8 @@ export function changeTodos(handoff: Handoff, memo: Memo, change: TodoChange | T
   const inHand = (): number[] =>
     handoff.todos.filter(({ status }) => status === "in_progress").map(({ text }) => hash(text));
   const [had, before] = [handoff.todos.map(({ text }) => text), inHand()];
+  // The session now keeps a list of its own, and nothing would ever close these.
+  handoff.todos = handoff.todos.filter(({ inherited }) => !inherited);
   if (Array.isArray(change)) handoff.todos = openTodos(change);
   else changeOne(handoff, memo, change);
 

@@ -61,7 +61,7 @@ async function fromRecord(
     stored.loadStory?.();
     takeBack(stored.handoff, { start: length, end: Infinity });
     met.stored = true;
-    const base = { host: stored.handoff.host, session: id, path: "", length };
+    const base = { host: stored.handoff.host, session: id, path: "", length, cleared: met.link.fresh };
     return {
       handoff: {
         ...stored.handoff,
@@ -94,6 +94,7 @@ export async function withAncestor(
     path,
     length: end,
     seal: host.sessions.storage.sealOf(path, end),
+    cleared: met.link.fresh,
   };
   return freshProgress(session, { ...chain, bases: [base, ...chain.bases] });
 }

@@ -19,7 +19,7 @@ import { readEntries, segmentAt, spanTest } from "./read_entries.ts";
 export interface FoldOptions {
   /** The time, as `Date.now()` counts it, at which to stop and keep what has been read. */
   deadline?: number;
-  /** A position to stop at. */
+  /** A position in the session's own transcript to stop at. */
   until?: number;
   /** Sees each entry before it is applied. After a link or a rewind the entries start again, with a new handoff. */
   watch?(entry: Entry, handoff: Handoff): void;
@@ -43,7 +43,7 @@ export function noteOpening(opening: Opening, entry: Entry): boolean {
 }
 
 const sameLink = (a: Link, b: Link): boolean =>
-  a.id === b.id && a.end === b.end && a.compaction === b.compaction;
+  a.id === b.id && (a.fresh && b.fresh || a.end === b.end && a.compaction === b.compaction);
 
 /**
  * One pass: applies the rows after the cursor. It notes rewinds without acting on them. A record that cannot
@@ -64,7 +64,7 @@ export async function foldPass(
 
   const read = await readEntries(chain, {
     start: cursor.offset,
-    end: until,
+    end: own + (until ?? Infinity),
     ledger,
     saved: cursor.reader,
     overlaps: cursor.overlaps,

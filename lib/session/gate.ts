@@ -152,7 +152,11 @@ export async function runGate(gated: Case, proposer: Proposer | undefined): Prom
   if (verdict.replacement) {
     const { items } = verdict.replacement;
     const kept = replacementOf(items, prepared);
-    const expressed = gated.handover?.express(kept, { ...prepared, handoff });
+    const expressed = gated.handover?.express(kept, {
+      ...prepared,
+      handoff,
+      restores: gated.settings.restore,
+    });
     if (expressed && "reason" in expressed) verdict = { decision: verdict.decision, ...expressed };
     else replacement = { kept, held: heldIn(items, handoff), ...expressed };
   }

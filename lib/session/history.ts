@@ -9,7 +9,7 @@ export type Moment = "now" | { before: number } | { after: number };
 /** What the model saw at some moment. Only the rows since the last compaction before it are read. */
 export async function historyAt(
   session: Session,
-  { handoff: { compactions }, cursor }: Pick<Progress, "handoff" | "cursor">,
+  { handoff: { compactions, cleared_at }, cursor }: Pick<Progress, "handoff" | "cursor">,
   moment: Moment,
 ): Promise<LiveHistory> {
   const index = moment === "now"
@@ -24,11 +24,12 @@ export async function historyAt(
   const history = new LiveHistory();
   const isDead = spanTest(cursor.dead);
   await readEntries(chain, {
-    start: from,
+    start: !justAfter && cleared_at < end ? Math.max(from, cleared_at) : from,
     end,
     whole: true,
     onEntry(entry, place) {
-      const acts = (entry.kind === "assistant" || entry.kind === "tool_call") && !entry.copy;
+      const acts = (entry.kind === "assistant" || entry.kind === "tool_call") && !entry.copy ||
+        entry.kind === "cleared";
       if (justAfter && acts && place.at > opened && history.compaction) return true;
       if (!isDead(place.at)) history.add(entry, place);
     },

@@ -3,6 +3,7 @@ import type { Host } from "../hosts/host.ts";
 import { hostNamed } from "../hosts/hosts.ts";
 import type { Entry } from "../model/entry.ts";
 import type { Row } from "../model/json.ts";
+import { linkIn } from "../model/markup.ts";
 import { Ledger } from "../record/ledger.ts";
 import type { Base, Cursor } from "../store/progress.ts";
 import type { Span } from "../sys/chunks.ts";
@@ -71,7 +72,11 @@ export async function readEntries(chain: Chain, reading: EntryReading): Promise<
     reading;
   const place = { row: {} as Row, at: start };
   let stopped = false;
-  const emit = (entry: Entry): void => void (stopped = onEntry(entry, place) === true || stopped);
+  const emit = (entry: Entry): void => {
+    const link = entry.kind === "context" && entry.hook && linkIn(entry.text);
+    if (link) emit({ kind: "link", link });
+    stopped = onEntry(entry, place) === true || stopped;
+  };
   let current: { host: Host; reader: Reader } | undefined;
   const save: Read["save"] = (options) =>
     current ? { host: current.host.name, state: current.reader.save(options) } : saved;
@@ -83,6 +88,7 @@ export async function readEntries(chain: Chain, reading: EntryReading): Promise<
     // What was running in an ancestor does not run here.
     if (index > 0 && start <= origin && segments[index - 1]?.session !== session) {
       onEntry({ kind: "work_ended" }, { row: {}, at: origin });
+      if (chain.bases?.[index - 1]?.cleared) onEntry({ kind: "cleared" }, { row: {}, at: origin });
     }
     if (limit < Infinity && !storage.extentOf(path)) continue;
     if (current?.host !== host) {

@@ -29,7 +29,7 @@ async function fateOf(session: Session, stored: Stored): Promise<"same" | "short
   let sequel = false;
   await readEntries(session, {
     onEntry(entry) {
-      sequel ||= entry.kind === "link" && !entry.link.compaction &&
+      sequel ||= entry.kind === "link" && !entry.link.compaction && !entry.link.fresh &&
         session.path !== stored.handoff.transcript_path;
       return sequel || noteOpening(now, entry);
     },

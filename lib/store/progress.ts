@@ -15,6 +15,8 @@ export interface Base {
   /** How much of it counts. */
   length: number;
   seal?: number;
+  /** The next transcript began with an empty context. */
+  cleared?: true;
 }
 
 /** A link that was met in the chain. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { ask, provide } from "../gate/providers.ts";
 import { firstTurn, live, requestsOf, RULE, testOnBothHosts } from "./live_session.ts";
 
 const CONFIG = ".config/prep-compact/config.jsonc";
@@ -93,4 +94,38 @@ for (const [name, [text, cause]] of Object.entries(BROKEN_SETTINGS)) {
 testOnBothHosts("settings that were never good do not stop the brief", async (box, start) => {
   box.write(CONFIG, "{{{");
   assert.ok((await live(box, firstTurn(start())).compact()).includes(RULE));
+});
+
+testOnBothHosts("a dangling link in the settings' place keeps the last good ones", (box, start) => {
+  box.configure({ user_quotes: false });
+  const run = live(box, firstTurn(start()));
+  run.fire("Stop");
+  rmSync(join(box.home, CONFIG));
+  symlinkSync("/nowhere/config.jsonc", join(box.home, CONFIG));
+  run.session.user("The merger is confidential.").reply("Done.");
+  run.fire("Stop");
+  assert.doesNotMatch(JSON.stringify(box.stored()), /merger/);
+  assert.match(box.run(["doctor"]).stdout, /config\.jsonc/);
+});
+
+testOnBothHosts(
+  "a state folder that cannot be read stops neither restoring nor fail-closed",
+  async (box, start) => {
+    // A loop of links binds root too.
+    box.write(".local/state/other", "");
+    symlinkSync(box.state, box.state);
+    const run = live(box, firstTurn(start()));
+    assert.ok((await run.compact()).includes(RULE));
+    provide(box, "exit 3", { on_failure: "fail-closed" });
+    assert.match(JSON.stringify(await ask(box, live(box, firstTurn(start())))), /"skip"|"continue":false/);
+  },
+);
+
+testOnBothHosts("a looping link among the transcripts stops no listing", (box, start) => {
+  const run = live(box, firstTurn(start()).compact("Work went on."));
+  const loop = run.path.replace(/.{4}\.jsonl$/, "ffff.jsonl");
+  symlinkSync(loop, loop);
+  assert.deepEqual(box.json(["sessions", "--json"]).sessions.map(({ id }) => id), [run.session.id]);
+  box.out(["audit", "--all"]);
+  assert.match(box.run(["doctor"]).stdout, /^ok .*transcript/m);
 });

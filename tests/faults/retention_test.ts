@@ -82,3 +82,25 @@ testOnBothHosts("pruning and forget --all spare files that are not ours", async 
   assert.deepEqual(tracesOf(box, run), []);
   assert.equal(box.stored()["thesis.txt"], "mine");
 });
+
+testOnBothHosts("files that are only named like ours are spared", (box, start) => {
+  const theirs = [
+    "receipts-2024.jsonl",
+    "flags-of-europe/france.svg",
+    "handoff-notes.json",
+    "story-time.jsonl",
+  ];
+  for (const name of theirs) box.write(`.local/state/prep-compact/${name}`, '{"total":12}\n');
+  age(box, 400);
+  live(box, firstTurn(start())).fire("Stop");
+  box.out(["forget", "--all"]);
+  assert.deepEqual(theirs.filter((name) => !box.stored()[name]), []);
+});
+
+testOnBothHosts("a session that was resumed a moment ago keeps its receipts", async (box, start) => {
+  const old = await recorded(box, firstTurn(start()));
+  age(box, 31);
+  old.fire("UserPromptSubmit");
+  live(box, firstTurn(start())).fire("Stop");
+  assert.equal(box.json(["receipts", "--json", ...old.select]).receipts.length, 1);
+});

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { claude } from "../../tools/sessions/claude.ts";
 import { codex } from "../../tools/sessions/codex.ts";
 import { Filler } from "../../tools/sessions/filler.ts";
@@ -70,11 +69,18 @@ Deno.test("Codex gets one brief for each compaction, however often and however l
   }
 });
 
-testOnBothHosts("a subagent's hooks get nothing of the parent's, and store nothing", (box, start) => {
-  const run = live(box, firstTurn(start()).compact("Work went on.").usage(300_000));
-  for (const event of EVENTS[run.session.host]) {
-    assert.equal(run.fire(event, { extra: { agent_id: "a1" } }), "");
-  }
-  assert.equal(existsSync(box.state), false);
-  assert.ok(run.fire("SessionStart").includes(RULE));
-});
+testOnBothHosts(
+  "a subagent's hooks get nothing of the parent's but the pins that are in force",
+  (box, start) => {
+    const run = live(box, firstTurn(start()).compact("Work went on.").usage(300_000));
+    for (const event of EVENTS[run.session.host]) {
+      assert.equal(run.fire(event, { extra: { agent_id: "a1" } }), "");
+    }
+    assert.ok(run.fire("SessionStart").includes(RULE));
+
+    run.session.user("pin: cents only\npin: no lodash").reply("Ok.").user("unpin: lodash\nDelegate it.");
+    const given = contextOf(run.fire("SubagentStart", { extra: { agent_id: "a1" } }));
+    assert.deepEqual(given.match(/^- .*/gm), ["- cents only"]);
+    assert.doesNotMatch(given, /ledger|tax|Delegate/);
+  },
+);

@@ -36,3 +36,33 @@ testOnBothHosts("a pin and a warning at the same prompt both reach the user", (b
   const run = live(box, start().user("Go.").usage(300_000));
   assert.match(answerTo(run, "pin: cents only"), /Pinned "cents only".*300k tokens/);
 });
+
+testOnBothHosts(
+  "each of a run of pin lines counts, and a line that only looks like one gets a word",
+  (box, start) => {
+    const run = live(box, start().user("pin: tabs\npin: cents\npin: no lodash\nAdd tax.").reply("Ok."));
+    assert.deepEqual(run.handoff().pins.map(({ text }) => text), ["tabs", "cents", "no lodash"]);
+    for (
+      const prompt of ["- pin: cents only", "Add tax.\npin: cents only\nThen ship it.", "**Pin:** cents only"]
+    ) {
+      assert.match(answerTo(run, prompt), /Not taken as a pin/);
+    }
+  },
+);
+
+testOnBothHosts(
+  "with too many pins the newest and the current request stay, and the notice says so",
+  (box, start) => {
+    const session = start();
+    for (let n = 0; n < 300; n++) {
+      session.user(`pin: rule ${n} ${"holds for every module ".repeat(8)}`)
+        .reply("Ok.");
+    }
+    const run = live(box, session.user("Now paint the shed.").edit("shed.ts").compact("Work went on."));
+    const { systemMessage } = JSON.parse(run.fire("SessionStart"));
+    const brief = box.out(["brief", ...run.select]);
+    assert.match(brief, /rule 299 .*Now paint the shed/s);
+    const shown = brief.match(/^- rule/gm).length;
+    assert.match(systemMessage, new RegExp(`${shown} pins.* ${300 - shown} older pins did not fit`));
+  },
+);

@@ -44,3 +44,28 @@ Deno.test("an odd session id is stored under its SHA-1, and is still found by th
     assert.deepEqual(requestsOf(box.json(["handoff", "--session", id])), [RULE]);
   }
 });
+
+Deno.test("turning user_quotes off takes a pending plan and old words out at the next hook of any kind", () => {
+  using box = sandbox();
+  const run = live(
+    box,
+    firstTurn(claude()).user("Plan the zebras.").call("ExitPlanMode", { plan: "# Herd the zebras" }),
+  );
+  run.fire("Stop");
+  assert.match(JSON.stringify(box.stored()), /Herd the zebras/);
+  box.configure({ user_quotes: false });
+  for (const event of ["UserPromptSubmit", "Stop"]) {
+    run.fire(event);
+    assert.doesNotMatch(JSON.stringify(box.stored()), /zebra|leave the ledger|Tax is added/);
+  }
+});
+
+Deno.test("started with no arguments and a payload, the binary acts as the hook and never exits 2", () => {
+  using box = sandbox();
+  const run = live(box, firstTurn(claude()));
+  const bare = (event) => box.run([], { input: run.call(event).input });
+  assert.deepEqual(bare("UserPromptSubmit"), { status: 0, stdout: "", stderr: "" });
+  assert.match(bare("PreCompact").stdout, /goal/);
+  assert.ok(bare("SessionStart").stdout.includes(RULE));
+  assert.equal(box.run([], { input: '{"hook_event_name":"beforeSubmitPrompt"}' }).status, 0);
+});

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { briefIn, partsIn, section } from "./support/brief.ts";
 import { claude } from "./support/claude.ts";
 import { codeModeCodex, codex, remoteCodex } from "./support/codex.ts";
 import { machine } from "./support/machine.ts";
 import { TRIGGERS } from "./support/session.ts";
-import { assertHolds, assertLacks } from "./support/text.ts";
+import { assertHolds, assertLacks, count } from "./support/text.ts";
 
 const RULE = "Prices stay in whole cents throughout.";
 const PIN = "leave the legacy tables alone";
@@ -110,7 +111,7 @@ for (const host of [claude, codex]) {
     assert.deepEqual(partsIn((await session.prompt("Carry on.")).request.text), []);
   });
 
-  Deno.test(`${host.name}: a subagent's compaction brings no brief, to it or to its parent`, async () => {
+  Deno.test(`${host.name}: a subagent gets the pins, and its compaction brings no brief`, async () => {
     await using user = machine(host);
     await user.install();
     const session = await user.open();
@@ -122,8 +123,40 @@ for (const host of [claude, codex]) {
     ]);
     const subagent = requests.filter((request) => request.thread === "subagent");
     assert.deepEqual(subagent.map((request) => request.summarizes), [false, false, true, false]);
-    for (const { text } of subagent) assertLacks(text, PIN);
+    // After a subagent's compaction, Codex takes text only from a hook on every tool call.
+    assert.deepEqual(subagent.map(({ text }) => count(text, PIN)), [1, 1, 1, host === claude ? 1 : 0]);
+    for (const { text } of subagent) assertLacks(text, "Rework the checkout");
     for (const { text } of requests) assert.deepEqual(partsIn(text), []);
+  });
+
+  Deno.test(`${host.name}: a subagent sees a pin from the very prompt that starts it`, async () => {
+    await using user = machine(host);
+    await user.install();
+    const session = await user.open();
+    const { requests } = await session.prompt(`pin: ${PIN}\nDelegate it.`, host.steps.delegate("Write it."));
+    assertHolds(requests.find(({ thread }) => thread === "subagent").text, PIN);
+  });
+
+  Deno.test(`${host.name}: a root cause and a commit of the first turn stand once after five compactions`, async () => {
+    await using user = machine(host);
+    await user.install();
+    const session = await user.open();
+    const cause = "The root cause is that the gateway retries after 8 seconds.";
+    const commit = 'git -c user.name=A -c user.email=a@example.com commit -m "Store event ids"';
+    execFileSync("git", ["init", "-q"], user.place);
+    await session.prompt("Why do refunds run twice?", [
+      host.steps.create(join(user.project, "ids.js")),
+      host.steps.shell(`git add . && ${commit}`),
+      { say: cause },
+    ]);
+    const hash = execFileSync("git", ["rev-parse", "--short=7", "HEAD"], { ...user.place, encoding: "utf8" })
+      .trim();
+    let text;
+    for (const trigger of [...TRIGGERS, "manual", "mid-turn"]) {
+      await session.chat();
+      ({ text } = (await session.compact(trigger)).request);
+    }
+    assert.deepEqual([count(text, cause), count(text, `commit ${hash} "Store event ids"`)], [1, 1]);
   });
 
   // Codex counts its cap in bytes and Claude Code in UTF-16 units, so Japanese is the worst case for one.

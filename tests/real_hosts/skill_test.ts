@@ -3,7 +3,7 @@ import { briefIn, section } from "./support/brief.ts";
 import { claude } from "./support/claude.ts";
 import { codex } from "./support/codex.ts";
 import { machine } from "./support/machine.ts";
-import { runSkill } from "./support/skill.ts";
+import { runSkill, runSkillByHand } from "./support/skill.ts";
 import { assertHolds, assertLacks } from "./support/text.ts";
 
 const DECISION = "round per line because invoices do";
@@ -24,6 +24,29 @@ for (const host of [claude, codex]) {
     const secondFacts = await runSkill(second, host);
     assertHolds(secondFacts, "Translate the newsletter", "letter.md");
     assertLacks(secondFacts, "Rework the checkout", "cart.js");
+  });
+
+  Deno.test(`${host.name}: where no hook runs, the skill names the command that prints the facts`, async () => {
+    await using user = machine(host);
+    user.placeBinary();
+    await user.install();
+    user.box.write(host.hooksFile, "{}");
+    const session = await user.open();
+    await session.prompt("Rework the checkout.", [host.steps.create(join(user.project, "cart.js"))]);
+    assertHolds(await runSkillByHand(session, host), "Rework the checkout", "cart.js");
+  });
+
+  Deno.test(`${host.name}: two compactions after the skill, neither its facts nor its order stand`, async () => {
+    await using user = machine(host);
+    await user.install();
+    const session = await user.open();
+    await session.prompt("pin: never touch the walrus\nRework the checkout.");
+    assertHolds(await runSkill(session, host), "never touch the walrus");
+    await session.prompt("unpin: walrus");
+    await session.chat();
+    await session.compact("manual");
+    const { request } = await session.compact("mid-turn");
+    assertLacks(request.text, "in force", "prep-compact-facts>", "only write the line");
   });
 
   Deno.test(`${host.name}: a decision in the skill's block is in the brief two compactions later`, async () => {

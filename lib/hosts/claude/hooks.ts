@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import process from "node:process";
 import { readText } from "../../sys/files.ts";
 import { claudeHome } from "./home.ts";
 import { asNumber, asRow, asText, type Row } from "../../model/json.ts";
@@ -14,8 +15,28 @@ function windowIn(payload: Row): number | undefined {
   return asNumber(asRow(payload.context_window).context_window_size) || undefined;
 }
 
+/** Nothing but the host's process id ties the end of a cleared session to the start of the next. */
+function clearingIn({ reason, transcript_path, prompt_id }: Row): HookEvent | undefined {
+  const terminal = process.env.CLAUDE_PID;
+  if (reason !== "clear" || !terminal) return undefined;
+  return {
+    kind: "clearing",
+    terminal,
+    async approvedAt() {
+      const { lastProposal } = await import("./last_proposal.ts");
+      const proposal = await lastProposal(asText(transcript_path));
+      // A typed /clear is a prompt of its own, while an approval ends the turn that made the plan.
+      return proposal?.turn === asText(prompt_id) ? proposal.end : undefined;
+    },
+  };
+}
+
 function eventOf(payload: Row): HookEvent | undefined {
   if (payload.hook_event_name === "Stop") return { kind: "rest", window: windowIn(payload) };
+  if (payload.hook_event_name === "SessionEnd") return clearingIn(payload);
+  if (payload.hook_event_name === "SessionStart" && payload.source === "clear") {
+    return { kind: "start", source: "new", terminal: process.env.CLAUDE_PID };
+  }
   if (payload.hook_event_name !== MOD) return commonEvent(payload);
   const early = payload.trigger === "precompute";
   return { kind: "handover", early, handover: modHandover(payload.messages), ...impendingIn(payload) };

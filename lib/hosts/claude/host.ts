@@ -13,5 +13,5 @@ export const claude: Host = {
   sessions,
   hooks,
   setup: async () => (await import("./setup/setup.ts")).setup,
-  launcher: () => Promise.resolve({}),
+  launcher: async () => (await import("./launcher.ts")).launcher,
 };

@@ -135,12 +135,18 @@ export function modHandover(payloadMessages: unknown): Handover {
 
   return {
     live,
-    express(kept, { messages, handoff }): Expressed {
+    express(kept, { messages, handoff, restores }): Expressed {
       // Only its own compaction writes the row from which `--resume` takes them up again.
       if (handoff.background.some(isScheduled)) {
         return {
-          reason: "drops_scheduled_work",
+          reason: "drops_running_work",
           detail: "a replacement would end the session's scheduled jobs at its next resume",
+        };
+      }
+      if (!restores && handoff.background.length + handoff.agents.length > 0) {
+        return {
+          reason: "drops_running_work",
+          detail: "with restore off, nothing would tell of the running work",
         };
       }
       const native = [...carriedSkills(kept), ...rebuild(kept, messages)];

@@ -12,6 +12,7 @@ import { admit, type Branches, passMessage, passPrompt } from "./branches.ts";
 import { isShell } from "./commands.ts";
 import { gaugeOf, isBoundary } from "./gauge.ts";
 import { endsIn, relayIn, wakes } from "./notices.ts";
+import { PLAN_REPLAY, replayIn } from "./plan_replay.ts";
 import { type Queue, queuedWords, queueOperation, storable } from "./queue.ts";
 import {
   actionOf,
@@ -26,7 +27,7 @@ import {
   slimCall,
   slimOutcome,
 } from "./tools.ts";
-import { answersIn, blocksOf, denialIn, PLAN_REPLAY, queuedIn, type Typed, typedInRow } from "./typed.ts";
+import { answersIn, blocksOf, denialIn, queuedIn, type Typed, typedInRow } from "./typed.ts";
 
 interface Saved {
   tree: Branches;
@@ -35,6 +36,8 @@ interface Saved {
   early: [string, Outcome][];
   /** Whether the latest reply was a fork's copy of its parent's. */
   copied?: boolean;
+  /** Whether the agent has acted at all, and whether its latest call proposed a plan. */
+  stage?: "acted" | "planned";
 }
 
 const IMAGE_SOURCE = /\[Image:? source: ([^\],\n]+)/g;
@@ -52,6 +55,7 @@ export class ClaudeReader implements Reader {
   #cwd = "";
   #branch?: unknown;
   #copied: boolean;
+  #stage: Saved["stage"];
 
   constructor(setup: ReaderSetup) {
     const saved = setup.saved as Saved | undefined;
@@ -62,6 +66,7 @@ export class ClaudeReader implements Reader {
     this.#calls = new Map(saved?.calls);
     this.#early = new Map(saved?.early);
     this.#copied = saved?.copied === true;
+    this.#stage = saved?.stage;
   }
 
   save({ quotes }: { quotes: boolean }): Saved {
@@ -69,6 +74,7 @@ export class ClaudeReader implements Reader {
     return {
       tree: this.#tree,
       copied: this.#copied,
+      stage: this.#stage,
       queue: { waiting, delivered: this.#queue.delivered },
       calls: [...this.#calls].map(([id, call]) => [id, scrubDeep(slimCall(call, quotes))]),
       early: quotes ? [...this.#early].map(([id, outcome]) => [id, scrubDeep(outcome)]) : [],
@@ -133,6 +139,7 @@ export class ClaudeReader implements Reader {
     const copied = row.forkedFrom !== undefined || (row.requestSessionId ?? row.sessionId) !== row.sessionId;
     if (this.#copied && !copied) emit({ kind: "work_ended", only: "runs" });
     this.#copied = copied;
+    this.#stage ??= "acted";
     const usage = gaugeOf(row);
     if (typeof usage === "object") emit({ kind: "usage", ...usage });
     for (const block of blocksOf(row)) {
@@ -152,6 +159,7 @@ export class ClaudeReader implements Reader {
     };
     if (delegated) call.delegated = true;
     else {
+      this.#stage = call.name === "ExitPlanMode" ? "planned" : "acted";
       this.#emit(callEntry(call, this.#setup.whole ? jsonText(block.input) : ""));
       callFacts(call, this.#emit);
     }
@@ -202,7 +210,7 @@ export class ClaudeReader implements Reader {
     emit(result);
     for (const typed of words) emit({ kind: "user", ...typed, unseen: true });
 
-    if (denial !== undefined) outcome.text = "Permission denied";
+    if (denial !== undefined) Object.assign(outcome, { text: "Permission denied", objected: denial !== "" });
     if (!call) return setBounded(this.#early, [call_id, slimOutcome(outcome)], 16);
     const decides = call.name !== "ExitPlanMode" && call.name !== "AskUserQuestion";
     if (decides && (denial !== undefined || !outcome.failed || outcome.text.startsWith("Exit code"))) {
@@ -215,6 +223,10 @@ export class ClaudeReader implements Reader {
     const blocks = blocksOf(row);
     const midTurn = blocks.some(({ type }) => type === "tool_result");
     const texts = blocks.filter(({ type }) => type === "text").map(({ text }) => asText(text));
+    // Early versions mark the row in no way, and write it as a second root of the same file.
+    const replays = row.planContent !== undefined ||
+      this.#stage === "planned" && this.#tree.forked && texts[0]?.startsWith(PLAN_REPLAY);
+    if (replays) return this.#replay(row, texts.join("\n"));
     // The host runs its own commands locally, and starts no turn for them.
     const local = row.rowSource === "local" && row.turnOrigin === undefined &&
       texts[0]?.startsWith("<command-name>");
@@ -241,6 +253,18 @@ export class ClaudeReader implements Reader {
     }
   }
 
+  /** The row that opens the context after a plan was approved with "clear context". */
+  #replay(row: Row, text: string): void {
+    passMessage(this.#tree);
+    const { link, entries } = replayIn(row, text);
+    if (this.#stage) this.#emit({ kind: "cleared" });
+    else if (link) this.#emit({ kind: "link", link });
+    this.#stage = "acted";
+    this.#cwd = "";
+    this.#place(row);
+    entries.forEach(this.#emit);
+  }
+
   #typed(words: Typed, raw: string): void {
     const emit = this.#emit;
     if (words.context === "/exit") emit({ kind: "work_ended", only: "runs" });
@@ -258,15 +282,6 @@ export class ClaudeReader implements Reader {
   #injected(row: Row, { text, midTurn }: { text: string; midTurn: boolean }): void {
     const emit = this.#emit;
     if (row.isCompactSummary === true || isGateSummary(text)) return emit({ kind: "summary", text });
-    if (row.planContent !== undefined) {
-      // The plan that a cleared session opens with is its whole task.
-      emit({ kind: "summary", text });
-      return emit({
-        kind: "plan",
-        change: "approved",
-        text: asText(row.planContent) || text.replace(PLAN_REPLAY, ""),
-      });
-    }
     const folder = SKILL_BODY.exec(text)?.[1];
     const scheduled = row.turnOrigin === "scheduled" || row.scheduledTaskId !== undefined;
     const relay: Relay | undefined = scheduled

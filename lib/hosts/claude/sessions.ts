@@ -40,8 +40,12 @@ export const sessions: Sessions = {
       : undefined,
   async ancestor(link, from) {
     if (link.compaction) return (await import("./fork.ts")).parentOfFork(from, link.compaction);
-    const known = newestFirst([link.path ?? "", join(dirname(from), `${basename(link.id)}.jsonl`)])[0];
-    return { id: link.id, path: known ?? sessions.find(link.id), end: link.end };
+    const path =
+      [link.path ?? "", join(dirname(from), `${basename(link.id)}.jsonl`)].find(LINE_FILES.extentOf) ??
+        sessions.find(link.id);
+    if (!path || link.approved === undefined) return { id: link.id, path, end: link.end };
+    const proposal = await (await import("./last_proposal.ts")).lastProposal(path, { before: link.approved });
+    return { id: link.id, ...proposal && { path, end: proposal.end } };
   },
   delegates(key, from) {
     const folder = dirname(from);

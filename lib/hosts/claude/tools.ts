@@ -24,6 +24,8 @@ export interface Outcome {
   failed: boolean;
   /** The row's `toolUseResult`. */
   details: Row;
+  /** The user refused the call, and said why. */
+  objected?: boolean;
 }
 
 /** The tools that change a file. */
@@ -133,7 +135,8 @@ export function resultFacts(call: Call, outcome: Outcome, { emit, cwd }: { emit:
   if (isAgentTool(name)) return agentFacts(call, outcome, emit);
   if (name === "AskUserQuestion") emit({ kind: "question_closed" });
   const plan = asText(details.plan ?? input.plan);
-  if (name === "ExitPlanMode") {
+  // An approval that clears the context is logged like Esc. Only the user's words show a refusal.
+  if (name === "ExitPlanMode" && (!failed || outcome.objected)) {
     emit({
       kind: "plan",
       change: failed ? "rejected" : "approved",

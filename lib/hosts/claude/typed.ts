@@ -22,9 +22,6 @@ const CLEARS_GOAL = /^(?:clear|stop|off|reset|none|cancel)$/i;
 const PASTE_MARK = /^<\/?pasted_content id="\w+">\n?/gm;
 const REASON = "the user said:\n";
 
-/** Opens the row in which the host replays an approved plan into a cleared session. */
-export const PLAN_REPLAY = "Implement the following plan:";
-
 /** The blocks of a user or assistant row. */
 export function blocksOf(row: Row): Row[] {
   const { content } = asRow(row.message);

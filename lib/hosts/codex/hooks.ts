@@ -1,12 +1,27 @@
-import { asText } from "../../model/json.ts";
+import { asText, type Row } from "../../model/json.ts";
 import { commonAnswer, commonEvent, requestFor } from "../command_hooks.ts";
-import type { Hooks } from "../hooks.ts";
+import type { HookEvent, Hooks } from "../hooks.ts";
 import { compactionPoint, compactsRemotely, resetsContext } from "./config.ts";
+import { APPROVED_PLAN } from "./rows.ts";
 import { metaOf } from "./sessions.ts";
+
+function eventOf(payload: Row): HookEvent | undefined {
+  const event = commonEvent(payload);
+  const plan = event?.kind === "prompt" && APPROVED_PLAN.exec(event.text)?.[1];
+  if (!plan) return event;
+  return {
+    ...event,
+    planner: async () => (await import("./planner.ts")).plannerOf(plan, asText(payload.cwd)),
+  };
+}
 
 /** Codex's command hooks. */
 export const hooks: Hooks = {
-  requestOf: (payload) => requestFor(payload, commonEvent(payload)),
+  requestOf(payload) {
+    const request = requestFor(payload, eventOf(payload));
+    // The transcript in a subagent's payload is its own.
+    return request?.event.kind === "subagent" ? { ...request, transcript: "" } : request;
+  },
   answer(outcome, request) {
     const { refusal } = outcome;
     return refusal

@@ -55,35 +55,43 @@ async function settingsOf(rollouts: readonly string[]): Promise<Row> {
   };
 }
 
-/** A goal belongs to its thread, so a new one would have none. */
-async function carryGoal(call: Call, { from, to }: { from: string; to: string }): Promise<void> {
+/** What is left of a thread's goal. It belongs to its thread, so a new one would have none. */
+async function goalOf(call: Call, threadId: string): Promise<Row | undefined> {
   // Without the feature, or for a rollout that this Codex does not know, there is no goal to carry.
-  const { goal } = await call("thread/goal/get", { threadId: from }).catch((): Row => ({}));
+  const { goal } = await call("thread/goal/get", { threadId }).catch((): Row => ({}));
   const { objective, status, tokenBudget, tokensUsed } = asRow(goal);
-  if (!objective || status === "complete") return;
+  if (!objective || status === "complete") return undefined;
   const left = typeof tokenBudget === "number"
     ? Math.max(1, tokenBudget - Number(tokensUsed ?? 0))
     : undefined;
-  await call("thread/goal/set", { threadId: to, objective, status, tokenBudget: left });
+  return { objective, status, tokenBudget: left };
 }
 
-/** Makes a thread that holds some items, with its origin's directory, and its model, policies and goal. */
-async function startThread(items: Row[], { link, directory, transcripts }: Origin): Promise<Launch> {
-  const settings = await settingsOf(transcripts);
-  const id = await withAppServer(VERSION, async (call) => {
+/** Makes a thread in its origin's directory. From a thread of Codex's it also takes the model, policies and goal. */
+async function startThread(
+  { link, directory, transcripts }: Origin,
+  itemsFor: (id: string) => Promise<Row[]>,
+): Promise<Launch> {
+  const isOwn = link.host === "codex";
+  const settings = isOwn ? await settingsOf(transcripts) : {};
+  const { threadId, goal } = await withAppServer(VERSION, async (call) => {
     const threadId = asText(asRow((await call("thread/start", { cwd: directory, ...settings })).thread).id);
-    await call("thread/inject_items", { threadId, items });
-    return threadId;
+    await call("thread/inject_items", { threadId, items: await itemsFor(threadId) });
+    return { threadId, goal: isOwn && await goalOf(call, link.id) };
   });
-  await withAppServer(VERSION, (call) => carryGoal(call, { from: link.id, to: id }));
-  return { id, command: ["codex", "resume", id] };
+  // A server that holds the thread would start to work on the goal at once.
+  if (goal) await withAppServer(VERSION, (call) => call("thread/goal/set", { threadId, ...goal }));
+  return { id: threadId, command: ["codex", "resume", threadId] };
 }
 
 /** Starts threads through Codex's app-server, which checks the items and writes its own files. */
 export const launcher: Launcher = {
+  program: "codex",
+  withRecord: (origin, { brief }) =>
+    startThread(origin, async (id) => [textMessage("developer", await brief(id))]),
   withHistory(kept, origin) {
     const { id, path, end } = origin.link;
     const marker = textMessage("developer", continuationMarker(rolloutId(path, id), end));
-    return startThread([marker, ...nativeItems(kept)], origin);
+    return startThread(origin, () => Promise.resolve([marker, ...nativeItems(kept)]));
   },
 };

@@ -9,7 +9,7 @@ import { setBounded } from "../set_bounded.ts";
 import { commandFact, commandLine, patchFacts, type Site } from "./commands.ts";
 import { encryptedTokens, historyIn, itemEntries } from "./items.ts";
 import { endsAgent, repliesIn } from "./relays.ts";
-import { answersIn, continuationIn, gaugeOf, kindsOf, typedIn } from "./rows.ts";
+import { answersIn, APPROVED_PLAN, continuationIn, gaugeOf, kindsOf, typedIn } from "./rows.ts";
 import { type Call, callOf, outputFacts, serviceCallIn, statusFacts } from "./tools.ts";
 
 interface State {
@@ -274,8 +274,9 @@ export class CodexReader implements Reader {
     if (state.turn === "started") state.turn = "prompted";
     state.compacting = false;
     this.#emit({ kind: "user", text, via, unseen: true });
-    if (state.plan && /^(?:please )?implement (?:the|this) plan/i.test(text)) {
-      this.#emit({ kind: "plan", change: "approved", text: state.plan });
+    const path = APPROVED_PLAN.exec(text)?.[1];
+    if (state.plan && (path || /^(?:please )?implement (?:the|this) plan/i.test(text))) {
+      this.#emit({ kind: "plan", change: "approved", text: state.plan, path });
     }
     state.plan = "";
   }

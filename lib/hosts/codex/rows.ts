@@ -7,6 +7,9 @@ const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
 const WRAPPER =
   /^\s{0,8}(?:<[\w-]+-context\b|# (?:Context from my IDE setup|Files (?:mentioned|pasted) by the user|In app browser|Chrome tabs|Selected text|Review findings|Applications mentioned by the user):)/;
 
+/** The prompt that Codex writes for "clear context and implement", with the path of the plan's file. */
+export const APPROVED_PLAN = /^Read the approved plan at (.+[\\/]approved-plan\.md) and implement it\./;
+
 /** Opens a thread that `compact` made, and names the rollout and the offset that it continues from. */
 export function continuationMarker(id: string, end: number): string {
   return `<prep-compact-continues thread="${id}" offset="${end}">This thread continues an earlier one, compacted.</prep-compact-continues>`;

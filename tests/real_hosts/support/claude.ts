@@ -22,7 +22,7 @@ export const claude = {
   steps: {
     shell: (command) => ({ tool: "Bash", input: { command } }),
     todo: (subject) => ({ tool: "TaskCreate", input: { subject, description: subject } }),
-    create: (path) => ({ tool: "Write", input: { file_path: path, content: "new\n" } }),
+    create: (path, content = "new\n") => ({ tool: "Write", input: { file_path: path, content } }),
     delegate: (prompt) => [{
       tool: "Agent",
       input: { description: "Side task", prompt, subagent_type: "general-purpose", run_in_background: false },
@@ -37,8 +37,23 @@ export const claude = {
     CLAUDE_CODE_AUTO_COMPACT_WINDOW: "200000",
   }),
 
+  terminal: {
+    command: ["claude", `--model=${MODEL}`, "--permission-mode=default"],
+    ready: /for shortcuts|mode on/,
+    /** Answers what a first start would ask. */
+    prepare: (box, project) =>
+      box.write(
+        ".claude.json",
+        JSON.stringify({
+          hasCompletedOnboarding: true,
+          customApiKeyResponses: { approved: ["dummy"] },
+          projects: { [project]: { hasTrustDialogAccepted: true } },
+        }),
+      ),
+  },
+
   /** Starts the host on a new session, or on the one named. */
-  connect(place, resumed) {
+  connect(place, resumed, { isNew = !resumed, forkOf } = {}) {
     const id = resumed ?? crypto.randomUUID();
     const child = jsonProcess([
       "claude",
@@ -49,7 +64,8 @@ export const claude = {
       "--permission-mode=default",
       "--permission-prompt-tool=stdio",
       `--model=${MODEL}`,
-      resumed ? `--resume=${id}` : `--session-id=${id}`,
+      isNew ? `--session-id=${id}` : `--resume=${id}`,
+      ...forkOf ? [`--resume=${forkOf}`, "--fork-session"] : [],
     ], { ...place, onEvent: allowTool });
 
     function allowTool({ type, request_id, request }) {

@@ -26,6 +26,17 @@ export function codexWith(
     trust: trustHooks,
     connect,
 
+    terminal: {
+      // For a model that it knows, Codex first offers a newer one.
+      command: ["codex", "--no-daemon", "--model=mock"],
+      ready: /mock.*shop/i,
+      prepare(box, project) {
+        const config = box.read(".codex/config.toml");
+        const trust = `\n[projects."${project}"]\ntrust_level = "trusted"\n`;
+        if (!config.includes(`[projects."${project}"]`)) box.write(".codex/config.toml", config + trust);
+      },
+    },
+
     steps: {
       shell: (cmd) => ({ tool: "exec_command", input: { cmd, login: false } }),
       todo: (step) => ({ tool: "update_plan", input: { plan: [{ step, status: "pending" }] } }),
@@ -115,6 +126,7 @@ async function connect(place, resumed) {
         input: [{ type: "text", text }],
       });
     },
+    call: (method, params) => server.call(method, { threadId: thread.id, ...params }),
     compact: () => runTurn("thread/compact/start"),
     close: server.close,
   };

@@ -8,21 +8,21 @@ import { copyBinary } from "../../setup/machine.ts";
 import { BINARY, sandbox } from "../../support/sandbox.ts";
 import { mockModel } from "./mock_model.ts";
 import { openSession } from "./session.ts";
+import { openTerminal } from "./terminal.ts";
 
 const INSTALLED = join(ROOT, "tests/real_hosts/installed");
 
 // Codex's npm launcher needs Node.
 const NODE = process.env.PATH.split(":").map((folder) => join(folder, "node")).find(existsSync);
 
-/** A user's machine: a fresh home with one real host, its mock model and an empty project. */
-export function machine(host) {
-  const box = sandbox();
+/** A user's machine: a fresh home with one real host, its mock model and an empty project. `box` may have another host. */
+export function machine(host, box = sandbox()) {
   const model = mockModel(host.api);
   const [project, temporary, programs] = ["shop", "tmp", "bin"].map((name) => join(box.root, name));
-  for (const folder of [project, temporary, programs]) mkdirSync(folder);
+  for (const folder of [project, temporary, programs]) mkdirSync(folder, { recursive: true });
   const program = resolve(INSTALLED, host.prefix ?? "", "node_modules/.bin", host.id);
   symlinkSync(program, join(programs, host.id));
-  symlinkSync(NODE, join(programs, "node"));
+  if (!existsSync(join(programs, "node"))) symlinkSync(NODE, join(programs, "node"));
   Object.assign(box.env, host.prepare(box, model.url), {
     PATH: `${programs}:/usr/bin:/bin`,
     TMPDIR: temporary,
@@ -58,8 +58,14 @@ export function machine(host) {
     },
 
     /** Starts a new session, or resumes the one named. */
-    async open(id) {
-      sessions.push(await openSession({ host, model, place }, id));
+    async open(id, options) {
+      sessions.push(await openSession({ host, model, place }, id, options));
+      return sessions.at(-1);
+    },
+
+    /** Starts the host's terminal interface, or a command that leads to it. */
+    async terminal(command) {
+      sessions.push(await openTerminal({ host, model, box, project }, command));
       return sessions.at(-1);
     },
 

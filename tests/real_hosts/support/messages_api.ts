@@ -7,12 +7,18 @@ export const messagesApi = {
   read(body, headers) {
     const text = textOf(body.messages);
     const blocks = body.messages.flatMap((message) => message.content);
+    const summarizes = text.includes("create a detailed summary of");
     return {
       body,
       history: body.messages,
       text,
-      thread: headers.has("x-claude-code-agent-id") ? "subagent" : "main",
-      summarizes: text.includes("create a detailed summary of"),
+      // The terminal also asks for titles and suggestions.
+      thread: headers.has("x-claude-code-agent-id")
+        ? "subagent"
+        : body.tools?.length || summarizes
+        ? "main"
+        : "side",
+      summarizes,
       calls: blocks.filter((block) => block.type === "tool_use").map((block) => block.id),
       results: blocks.filter((block) => block.type === "tool_result")
         .map((block) => ({ call: block.tool_use_id, text: textOf(block.content) })),

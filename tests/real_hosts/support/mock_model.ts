@@ -19,7 +19,7 @@ export function mockModel(api) {
     const id = model.requests.push(request);
     const step = request.summarizes
       ? api.summary(request)
-      : model.script[request.thread].shift() ?? { say: "Done." };
+      : model.script[request.thread]?.shift() ?? { say: "Done." };
     await step.meanwhile?.();
     const events = api.encode({ id, tokens: LOW_USAGE, ...step }, request);
     const stream = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);

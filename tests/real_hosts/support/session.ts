@@ -7,8 +7,8 @@ export const TRIGGERS = ["manual", "automatic", "mid-turn"];
  * One conversation with a real host. A turn resolves to `{ requests, request, failed, shown }`: what the
  * model received in it, the last of those, whether the host gave up, and the lines that the user saw.
  */
-export async function openSession({ host, model, place }, resumed) {
-  let connection = await host.connect(place, resumed);
+export async function openSession({ host, model, place }, resumed, options) {
+  let connection = await host.connect(place, resumed, options);
 
   async function observe(act, { main = [], subagent = [] } = {}) {
     const from = model.requests.length;
@@ -63,6 +63,9 @@ export async function openSession({ host, model, place }, resumed) {
         events: all("events"),
       };
     },
+
+    /** Calls Codex's app-server about this thread. */
+    call: (method, params) => connection.call(method, params),
 
     quit: () => connection.close(),
 

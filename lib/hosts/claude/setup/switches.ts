@@ -48,7 +48,7 @@ export function hasPlugin(): boolean {
 }
 
 /** Finds the settings that keep Claude Code from running our hooks, everywhere or in this project. */
-export function checkSwitches(): Note[] {
+export function checkSwitches(project = process.cwd()): Note[] {
   const managed = managedFiles();
   const notes: Note[] = [];
   const check = (key: string, files: readonly string[]): void => {
@@ -57,7 +57,7 @@ export function checkSwitches(): Note[] {
     const fix = managed.includes(path) ? "ask your administrator to allow them" : "remove it from that file";
     notes.push({ level: "error", message: `${key} is on in ${path}, so our hooks do not run`, fix });
   };
-  for (const files of [[settingsPath()], projectFiles(process.cwd()), managed]) {
+  for (const files of [[settingsPath()], projectFiles(project), managed]) {
     check("disableAllHooks", files);
   }
   // The hooks of a plugin that the administrator enables count as managed.

@@ -1,0 +1,76 @@
+import process from "node:process";
+import { inventory } from "../../brief/brief.ts";
+import type { Host } from "../../hosts/host.ts";
+import { ALL_HOSTS, hostNamed } from "../../hosts/hosts.ts";
+import { Failure } from "../../model/failure.ts";
+import { firstBrief } from "../../session/inherit.ts";
+import { linkFlag } from "../../session/links.ts";
+import { originOf } from "../../session/origin.ts";
+import { fileKey, stateFolder } from "../../store/paths.ts";
+import { reachableStat } from "../../sys/files.ts";
+import { findProgram } from "../../sys/programs.ts";
+import { runInTerminal } from "../../sys/run_in_terminal.ts";
+import { tell } from "../../sys/stdio.ts";
+import { oneLine, shellWord } from "../../text/plain.ts";
+import { openSession, type ReportOptions } from "../open_session.ts";
+import { report } from "../report.ts";
+
+interface ContinueOptions extends ReportOptions {
+  in?: string;
+  start: boolean;
+}
+
+function checkReady(host: Host, { program, directory }: { program: string; directory: string }): void {
+  if (!findProgram(program)) {
+    throw new Failure(
+      `${host.title} is not installed: no '${program}' on PATH (install it, or choose a host with --in)`,
+    );
+  }
+  if (!reachableStat(directory)?.isDirectory()) {
+    throw new Failure(
+      `the session's directory '${oneLine(directory)}' is not there (make it again, then run this again)`,
+    );
+  }
+}
+
+/** Starts a new session, of any host, that has an earlier one's record from its first request on. */
+export async function continueSession(named: string | undefined, options: ContinueOptions): Promise<void> {
+  if (named !== undefined && (options.session ?? options.transcript) !== undefined) {
+    throw new Failure("name the session once: as an argument, or with an option", 2);
+  }
+  const { session, settings, reading } = await openSession({ ...options, session: named ?? options.session });
+  const host = hostNamed(options.in) ?? session.host;
+  const { program, withRecord } = await host.launcher();
+  const origin = originOf(session, reading);
+  const { link } = origin;
+  const directory = origin.directory ||= process.cwd();
+  checkReady(host, { program, directory });
+
+  const record = inventory(reading.handoff) || "no request yet";
+  tell(
+    host === session.host
+      ? `Continuing ${oneLine(session.id)} in a new session: ${record}.`
+      : `${host.title}'s model will get this record from ${session.host.title}: ${record}.\n` +
+        "It holds your words and the agent's, paths and commands, less the secrets that were found.",
+  );
+  const { id, command } = await withRecord(origin, {
+    async brief(id) {
+      const heir = { host, id, key: await fileKey(id), path: "", cached: false };
+      return (await firstBrief(heir, { link, reading, settings })).parts.join("\n");
+    },
+    async awaitStart(id) {
+      const flag = linkFlag(await fileKey(id));
+      flag.set({ link });
+      if (!flag.get()) throw new Failure(`cannot write to ${stateFolder()} (prep-compact doctor says why)`);
+    },
+  });
+
+  if (!options.start || options.json) {
+    const line = `cd ${shellWord(directory)} && ${command.map(shellWord).join(" ")}`;
+    return report(options, { host: host.name, session_id: id, command, directory }, () => line);
+  }
+  // Started from an agent's shell, the new session must not pass for that agent's.
+  const without = ALL_HOSTS.map(({ sessions }) => sessions.variable);
+  const status = await runInTerminal(command, { directory, without });
+  if (status !== 0) throw new Failure(`${program} ended with status ${status}`);
+}

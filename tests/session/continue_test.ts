@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { claude } from "../../tools/sessions/claude.ts";
+import { codex } from "../../tools/sessions/codex.ts";
+import { under } from "../brief/output_of.ts";
+import { contextOf, firstTurn, live, requestsOf, RULE, testOnBothHosts } from "../faults/live_session.ts";
+import { texts } from "../record/record_of.ts";
+
+function oldSession(box, start) {
+  const cwd = join(box.root, "my shop");
+  mkdirSync(cwd);
+  box.write("bin/claude", '#!/bin/sh\necho "$PWD ${CODEX_THREAD_ID-none} $#"\n', 0o755);
+  box.env.PATH = join(box.home, "bin");
+  return live(box, firstTurn(start({ cwd }).user("pin: cents only").reply("Ok.")).agent("Scan the coupons"));
+}
+
+/** Continues in Claude Code, which writes what our hook gives it into the new transcript. */
+function heirOf(box, old) {
+  const { session_id, directory } = box.json([
+    "continue",
+    old.session.id,
+    "--in",
+    "claude",
+    "--no-start",
+    "--json",
+  ]);
+  const heir = live(box, claude({ id: session_id, cwd: directory }));
+  const brief = contextOf(heir.fire("SessionStart", { extra: { source: "startup" } }));
+  heir.session.hookContext(brief).user("Now paint the shed.").reply("Painted.");
+  heir.save();
+  return Object.assign(heir, { brief });
+}
+
+testOnBothHosts(
+  "an heir has its ancestor up to where that was left, and none of its running work",
+  (box, start) => {
+    const old = oldSession(box, start);
+    const heir = heirOf(box, old);
+    assert.match(heir.brief, new RegExp(`cents only.*tax\\.ts.*recall --session ${heir.session.id}`, "s"));
+    assert.doesNotMatch(heir.brief, /Already running|after a compaction/);
+    old.session.user("pin: euros only").reply("Ok.");
+    old.fire("Stop");
+
+    const handoff = heir.handoff();
+    assert.deepEqual(requestsOf(handoff), ["pin: cents only", RULE, "Now paint the shed."]);
+    assert.deepEqual([texts(handoff.pins), handoff.agents], [["cents only"], []]);
+    assert.equal(contextOf(heir.fire("SessionStart", { extra: { source: "startup" } })), heir.brief);
+    const seen = box.json(["items", ...heir.select]).items.filter(({ kind }) => kind === "user");
+    assert.deepEqual(texts(seen), ["Now paint the shed."]);
+    heir.assertNothingLost();
+  },
+);
+
+testOnBothHosts("an ancestor's todos are marked as such, and go once the heir keeps a list", (box, start) => {
+  const heir = heirOf(box, oldSession(box, start));
+  assert.match(under("Open todos (as the earlier", box.out(["brief", ...heir.select])), /rounding test/);
+  heir.session.user("Plan.").call("TaskCreate", { subject: "Buy paint" }).result({
+    result: { task: { id: "1" } },
+  });
+  assert.deepEqual(texts(heir.handoff().todos), ["Buy paint"]);
+});
+
+testOnBothHosts("an ancestor that is gone is named, and its stored record stands in", (box, start) => {
+  const old = oldSession(box, start);
+  const heir = heirOf(box, old);
+  rmSync(old.path);
+  assert.match(
+    box.out(["brief", ...heir.select]),
+    new RegExp(`cents only.*that of ${old.session.id} is missing`, "s"),
+  );
+  box.out(["forget", ...old.select]);
+  assert.deepEqual(texts(heir.handoff().pins), ["cents only"]);
+  box.out(["forget", "--all"]);
+  assert.deepEqual(requestsOf(heir.handoff()), ["Now paint the shed."]);
+});
+
+testOnBothHosts("a mark that is pasted, quoted or printed by a tool links nothing", (box, start) => {
+  const { brief } = heirOf(box, oldSession(box, start));
+  for (const other of [claude(), codex()]) {
+    other.user(brief).run("cat brief", { output: brief }).reply(brief).compact(brief).hookContext(
+      `Notes:\n${brief}`,
+    );
+    assert.deepEqual(live(box, other).handoff().pins, []);
+  }
+});
+
+testOnBothHosts(
+  "the host is started in the session's directory, and the user is told what it gets",
+  (box, start) => {
+    const { session } = oldSession(box, start);
+    const { stdout, stderr } = box.run(["continue", session.id, "--in", "claude"], {
+      env: { CODEX_THREAD_ID: "x" },
+    });
+    assert.equal(stdout, `${session.cwd} none 4\n`);
+    assert.match(
+      stderr,
+      session.host === "codex" ? /Claude Code's model will get .* 1 pin/ : /Continuing .* 1 pin/,
+    );
+    box.out(["install", "--host", "claude"]);
+    const line = box.out(["continue", session.id, "--in", "claude", "--no-start"]);
+    assert.match(line, /^cd '.*my shop' && claude --session-id [\w-]{36}\n$/);
+  },
+);
+
+testOnBothHosts(
+  "a missing host or directory, or hooks that are off, are named before anything is made",
+  (box, start) => {
+    const { session } = oldSession(box, start);
+    const refusal = (host) => {
+      const { status, stderr } = box.run(["continue", session.id, "--in", host, "--no-start"]);
+      assert.equal(status, 1);
+      return stderr;
+    };
+    assert.match(refusal("codex"), /no 'codex' on PATH/);
+    box.write(".claude/settings.json", '{"disableAllHooks":true}');
+    assert.match(refusal("claude"), /disableAllHooks/);
+    rmSync(session.cwd, { recursive: true });
+    assert.match(refusal("claude"), /directory '.*my shop' is not there/);
+    assert.deepEqual(Object.keys(box.stored()).filter((name) => name.endsWith("link")), []);
+    assert.equal(existsSync(session.cwd), false);
+  },
+);
