@@ -39,6 +39,7 @@ const CURRENT = "Current request (the user's words; not finished yet)";
 const MESSAGES = "Being worked on now (it came from elsewhere, and is not the user's typing)";
 const STORY = "What happened (history, oldest first; only User lines are the user's words)";
 const STORY_NOTE = "Rules in User lines hold unless later ones differ.";
+const OPEN_TURN = "the open turn begins here";
 const TURN: Record<Handoff["turn"]["state"], string> = {
   working: "",
   cut_short: "The agent's last turn ended in an error, before it had answered.",
@@ -49,7 +50,7 @@ const TURN: Record<Handoff["turn"]["state"], string> = {
 };
 const FOOTER_ROOM = 160;
 /** The agent's words fill a brief up to this share of its most characters. The user's may take it all. */
-const FILLED_SHARE = 0.8;
+const FILLED_SHARE = 0.78;
 /** Pins leave the current request this share of the room, if it needs that. */
 const CURRENT_SHARE = 0.25;
 
@@ -73,7 +74,7 @@ function storyOf(handoff: Handoff, current: readonly Line[]): Telling[] {
   const note: Telling = {
     role: "note",
     label: "Note",
-    text: "the open turn, whose request stands above, begins here",
+    text: OPEN_TURN,
     id: "",
   };
   return [...tellings.slice(0, start), ...rest.length > 0 ? [note, ...rest] : []];
@@ -142,7 +143,9 @@ export function composeBrief(handoff: Handoff, options: BriefOptions): Brief {
     const unfilled = Math.max(0, room - FILLED_SHARE * Math.max(options.characters, 25_000));
     const fitted = fitStory({ most, filled: Math.max(most - unfilled, Math.min(most, room * 0.3)) });
     noteCuts(layout, fitted);
-    const lines = joinEffects(fitted.lines);
+    const lines = joinEffects(fitted.lines).filter((line, index, all) =>
+      index < all.length - 1 || !line.endsWith(OPEN_TURN)
+    );
     const story = {
       title: STORY,
       lines: lines.some((line) => line.startsWith("User: "))

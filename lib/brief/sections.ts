@@ -119,7 +119,7 @@ export function stateSections(handoff: Handoff, { planIsBack }: { planIsBack?: b
       share: 0.6,
     },
     {
-      title: "Already running",
+      title: "Already running (started, and no end has been seen)",
       noun: "running task",
       entries: [
         ...agents.map(({ id, call_id, description }) =>

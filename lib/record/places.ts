@@ -55,6 +55,8 @@ export class Places {
 
   /** Work is done on a path. Outside every checkout, as on a plan or a scratch file, that moves nothing. */
   workIn(path: string): void {
+    // All of a repository's worktrees share this folder.
+    if (/[\\/]\.git(?:[\\/]|$)/.test(path)) return;
     this.memo.working = this.#checkoutOf(path)?.directory ?? this.memo.working;
     this.#show();
   }

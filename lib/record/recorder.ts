@@ -88,8 +88,11 @@ export class Recorder {
         const effect = effectOfCall(entry);
         return effect ? this.#story.done(effect) : undefined;
       }
-      case "skill":
-        return entry.name.endsWith(SKILL_NAME) ? undefined : mention(handoff.skills, entry.name);
+      case "skill": {
+        // A plugin's skill is called as `plugin:name`, and loaded from the folder `name`.
+        const name = handoff.skills.find((known) => known.endsWith(`:${entry.name}`)) ?? entry.name;
+        return name.endsWith(SKILL_NAME) ? undefined : mention(handoff.skills, name);
+      }
       case "image":
         return mention(handoff.images, entry.path);
       case "todos":

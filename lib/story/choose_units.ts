@@ -30,7 +30,7 @@ const SATED = 8000;
 /** Added to each unit's length, so that scraps do not win. */
 const PADDING = 40;
 /** A shorter announcement, such as "Let me run the tests.", is never told unless it is the last word. */
-const SHORTEST_COMMENTARY = 60;
+const SHORTEST_COMMENTARY = 130;
 
 /** Later lines count for more, as they may overturn earlier ones, and the last few most. */
 function recencyOf(line: number, count: number): number {
@@ -50,12 +50,17 @@ export function orderUnits(
   const numbersOf = (text: string): number[] =>
     [...new Set(termsOf(text).map((term) => term.slice(0, term.length > 11 ? 30 : STEM)))]
       .map((term) => numbers.get(term) ?? numbers.set(term, numbers.size).size - 1);
+  // The work in hand goes on from the agent's last full answer, and a request such as "apply this" points at it.
+  const lastAnswer = cuts.findLastIndex(({ telling: { role } }) =>
+    role === "answered" || role === "conclusion"
+  );
   const candidates = cuts.flatMap(({ telling: { role }, units }, line) =>
     units.map((unit, index): Candidate => ({
       unit,
       line,
       terms: numbersOf(unit.text + (unit.needs?.form === "heading" ? unit.needs.text : "")),
-      salience: salienceOf(unit, { role, index, count: units.length }) * recencyOf(line, cuts.length),
+      salience: salienceOf(unit, { role, index, count: units.length }) * recencyOf(line, cuts.length) *
+        (line === lastAnswer ? 2.5 : 1),
       worth: 0,
     }))
   );

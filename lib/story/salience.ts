@@ -19,7 +19,8 @@ const ROLES: Partial<Record<Role, number>> = {
 
 /** Whether a sentence only announces what the agent is about to do. */
 export function isCommentary({ text }: Unit): boolean {
-  return COMMENTARY.test(text) && !/\b(?:because|since|instead|rather than|so that)\b/i.test(text);
+  return (COMMENTARY.test(text) || /^Now .*:\s*$/.test(text)) &&
+    !/\b(?:because|since|instead|rather than|so that)\b/i.test(text);
 }
 
 /** How much a unit counts for its form, its wording and its place in a line, whatever its words are about. */

@@ -101,7 +101,9 @@ export function reportIn({ name, id, input }: Call, outcome: Outcome): Relay | u
   const isAgents = name === "TaskOutput" &&
     (asText(task_type) || tagged(text, "task_type")).endsWith("agent");
   if (!isAgents || !hasEnded(asText(status) || tagged(text, "status"))) return undefined;
-  return { role: "report", from: asText(input.task_id), text: asText(result) || tagged(text, "output") };
+  // Early versions give the agent's whole log, with a line for each of its calls.
+  const report = (asText(result) || tagged(text, "output")).replace(/^\[Tool: \w+\] \{.*\n?/gm, "");
+  return { role: "report", from: asText(input.task_id), text: report };
 }
 
 function isLaunch({ text, failed, details }: Outcome): boolean {
