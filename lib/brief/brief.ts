@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
-import type { Handoff, Line } from "../model/handoff.ts";
+import type { Abridged, Handoff, Line } from "../model/handoff.ts";
 import { type Fitted, joinEffects, prepareStory, type StoryOptions } from "../story/fit_story.ts";
+import { abridge } from "../story/shortlist.ts";
 import { type Telling, tellingOfRequest, tellingsOf } from "../story/telling.ts";
 import { counted, sum } from "../text/measure.ts";
 import { inert } from "../text/plain.ts";
@@ -80,15 +81,16 @@ function storyOf(handoff: Handoff, current: readonly Line[]): Telling[] {
   return [...tellings.slice(0, start), ...rest.length > 0 ? [note, ...rest] : []];
 }
 
-function noteCuts(layout: Layout, { requests, droppedEffects, abridged }: Fitted): void {
-  layout.lacks(requests.dropped, "request");
+function noteCuts(layout: Layout, { requests, droppedEffects, abridged }: Fitted, earlier?: Abridged): void {
+  layout.lacks(requests.dropped + (earlier?.requests ?? 0), "request");
   layout.lacks(requests.shortened, "request", "parts of ");
-  layout.lacks(droppedEffects, "older effect");
-  if (abridged) layout.missing.push("some of the agent's words");
+  layout.lacks(droppedEffects + (earlier?.effects ?? 0), "older effect");
+  if (abridged || earlier) layout.missing.push("some of the agent's words");
 }
 
 /** The brief of a session: as short as its facts allow, and always within its limits. */
-export function composeBrief(handoff: Handoff, options: BriefOptions): Brief {
+export function composeBrief(whole: Handoff, options: BriefOptions): Brief {
+  const handoff = { ...whole, ...abridge(whole) };
   const directory = handoff.cwd;
   const current = currentLines(handoff);
   const asked = current.filter((line) => line.who === "user").map((line) =>
@@ -142,7 +144,7 @@ export function composeBrief(handoff: Handoff, options: BriefOptions): Brief {
     const most = layout.roomFor(STORY) - STORY_NOTE.length - 1;
     const unfilled = Math.max(0, room - FILLED_SHARE * Math.max(options.characters, 25_000));
     const fitted = fitStory({ most, filled: Math.max(most - unfilled, Math.min(most, room * 0.3)) });
-    noteCuts(layout, fitted);
+    noteCuts(layout, fitted, handoff.abridged);
     const lines = joinEffects(fitted.lines).filter((line, index, all) =>
       index < all.length - 1 || !line.endsWith(OPEN_TURN)
     );

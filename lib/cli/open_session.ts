@@ -21,13 +21,14 @@ export async function strictSettings({ transcript, dryRun }: ReportOptions): Pro
   return settings;
 }
 
-/** The session that the options name, caught up with its transcript. */
+/** The session that the options name, caught up with its transcript. By default a long story comes abridged. */
 export async function openSession(
   options: ReportOptions,
+  { abridged = true } = {},
 ): Promise<{ session: Session; settings: Settings; reading: Reading }> {
   const settings = await strictSettings(options);
   const session = { ...await locate(options), readOnly: options.dryRun };
-  const reading = await readSession(session, { settings });
+  const reading = await readSession(session, { settings, abridged });
   noteGaps(reading);
   return { session, settings, reading };
 }

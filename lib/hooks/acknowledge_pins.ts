@@ -26,7 +26,8 @@ async function pinsBefore(prompt: string, { session, settings }: HookContext): P
   // More rows may follow the last write for as long as the lag lasts.
   await awaitLag(session, Date.now() - written - session.host.hooks.lagMs);
   const { readSession } = await import("../session/read_session.ts");
-  const { pins, story, turn } = (await readSession(session, { settings, deadline: turnDeadline() })).handoff;
+  const { pins, story, turn } =
+    (await readSession(session, { settings, abridged: true, deadline: turnDeadline() })).handoff;
   const last = story.at(-1);
   const isIn = !turn.acted && last?.who === "user" && last.id === idOf({ kind: "user", text: prompt.trim() });
   return isIn ? [...pins, ...(last.unpinned ?? []).map((text) => ({ text }))] : pins;

@@ -23,7 +23,11 @@ export async function rule(
   asked: Pick<Case, "occasion" | "handover">,
 ): Promise<Ruling & { offset: number }> {
   const { session, settings } = context;
-  const reading = await readSession(session, { settings, deadline: Date.now() + PATIENCE_MS });
+  const reading = await readSession(session, {
+    settings,
+    abridged: true,
+    deadline: Date.now() + PATIENCE_MS,
+  });
   await aside("logging a receipt", context, () => settleReceipt(session, reading));
   const ruling = await runGate(
     { session, settings, reading, ...asked },

@@ -57,7 +57,7 @@ async function compose(
     deadline: number;
   },
 ): Promise<Restoration> {
-  const reading = await readSession(session, { settings, ...limits });
+  const reading = await readSession(session, { settings, ...limits, abridged: true });
   const ordinal = reading.handoff.compactions.length;
   const latest = latestCompaction(reading.handoff);
   if (session.host.hooks.restoresLate && (latest ? latest.restored : !compacted)) return { ordinal };

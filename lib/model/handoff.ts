@@ -178,12 +178,24 @@ export interface State extends Omit<PrintedHandoff, "requests" | "story" | "comp
 export interface Handoff extends State {
   /** What happened, oldest first. It only grows. */
   story: Line[];
+  /** Set if the story's older lines are cut down, which is never how it is stored. */
+  abridged?: Abridged;
+}
+
+/** A story's first `lines` stand for the first `covers` of the whole one, less so many `requests` and `effects`. */
+export interface Abridged {
+  lines: number;
+  covers: number;
+  requests: number;
+  effects: number;
 }
 
 /** What all lines of the story have: the position of their row, and how many tools had been called by then. */
 interface Placed {
   at: number;
   calls?: number;
+  /** In a shortlist, where its neighbours may be gone: what it was to the whole story. */
+  role?: string;
 }
 
 /** Something that the user typed, with the handoff's `steps` then, and the pins that it made and ended. */

@@ -106,7 +106,7 @@ async function judge(
   // The host holds its live history still while it waits for us; a transcript may be written to.
   if (!verdict.replacement || gated.handover) return verdict;
   const { session, settings, reading } = gated;
-  const now = await readSession(session, { settings });
+  const now = await readSession(session, { settings, abridged: true });
   if (
     now.cursor.offset === reading.cursor.offset && now.cursor.seal?.digest === reading.cursor.seal?.digest
   ) return verdict;

@@ -20,7 +20,7 @@ export async function readAncestor(
   const host = hostNamed(name);
   if (!host) throw new Failure(`unknown host '${name}'`);
   const session = { host, id, path, key: await fileKey(id), cached: true, readOnly: true };
-  const reading = await readSession(session, { ...options, until: end });
+  const reading = await readSession(session, { ...options, until: end, abridged: true });
   const hasGoneOn = reading.cursor.offset > basesLength(reading.cursor) + end;
   return hasGoneOn && host.sessions.storage.extentOf(path)
     ? readSession({ ...session, cached: false }, { ...options, until: end })

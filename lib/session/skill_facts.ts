@@ -14,7 +14,7 @@ export async function skillFacts(
   session: Session,
   { settings, deadline }: { settings: Settings; deadline: number },
 ): Promise<string> {
-  const reading = await readSession(session, { settings, deadline });
+  const reading = await readSession(session, { settings, deadline, abridged: true });
   const opening = inert(
     `In this one reply, only write the line: the user decides when to compact and when to go on.\nSession ${
       oneLine(session.id)

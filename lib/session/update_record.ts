@@ -3,6 +3,7 @@ import { Failure } from "../model/failure.ts";
 import { withoutQuotes } from "../record/without_quotes.ts";
 import { detach, loadProgress, saveProgress, type Stored } from "../store/handoffs.ts";
 import { basesLength, type Progress } from "../store/progress.ts";
+import { shortlistFlag } from "../store/shortlists.ts";
 import { logFault } from "../store/trace.ts";
 import { isIntact } from "./ancestors.ts";
 import { readDelegates } from "./delegates.ts";
@@ -25,7 +26,12 @@ export interface UpdateOptions extends Omit<FoldOptions, "watch"> {
   quotes: boolean;
   /** The caller will not look at the story, so the stored one is not read. */
   lean?: boolean;
+  /** The caller will load as much of the story as it needs. */
+  lazy?: boolean;
 }
+
+/** Each time that a story has grown by so many bytes, its shortlist is brought up to date. */
+const SHORTLIST_STEP = 250_000;
 
 /** Runs a step on the store. A sandbox, a full disk or a closed folder costs the cache, never the answer. */
 function onStore<T>(during: string, { key }: Session, step: () => T): T | undefined {
@@ -45,15 +51,15 @@ function load(session: Session, lean?: boolean): Stored | undefined {
   });
 }
 
-function save(session: Session, progress: Progress, extent: Extent): void {
-  onStore("saving the handoff", session, () => {
+function save(session: Session, progress: Progress, extent: Extent): number | undefined {
+  return onStore("saving the handoff", session, () => {
     const { cursor } = progress;
     const digest = session.host.sessions.storage.sealOf(
       session.path,
       Math.max(0, cursor.offset - basesLength(cursor)),
     );
     cursor.seal = { identity: extent.identity, size: extent.size, modified: extent.modified, digest };
-    saveProgress(session.key, progress);
+    return saveProgress(session.key, progress);
   });
 }
 
@@ -63,6 +69,7 @@ export function dropQuotes(session: Session): boolean {
   if (!stored?.cursor.quotes) return false;
   onStore("saving the handoff", session, () => {
     detach(stored);
+    shortlistFlag(session.key).clear();
     // What the reader and the fold had put away may be words too, and it cannot go on without them.
     const cursor = { ...stored.cursor, quotes: false, reader: undefined, memo: undefined, build: "" };
     saveProgress(session.key, { ...stored, handoff: withoutQuotes(stored.handoff), cursor });
@@ -72,8 +79,8 @@ export function dropQuotes(session: Session): boolean {
 
 /** From disk to handoff: loads the stored record, decides where to start, folds the rest, and saves it. */
 export async function updateRecord(session: Session, options: UpdateOptions): Promise<Reading> {
-  const { quotes, lean, deadline } = options;
-  const stored = load(session, lean);
+  const { quotes, lean, lazy, deadline } = options;
+  const stored = load(session, lean || lazy);
   const extent = session.host.sessions.storage.extentOf(session.path);
   if (!extent) {
     if (!stored) throw new Failure(`the transcript '${session.path}' is gone (try: prep-compact sessions)`);
@@ -105,7 +112,10 @@ export async function updateRecord(session: Session, options: UpdateOptions): Pr
   if (
     session.cached && !session.readOnly && changed && (resumed || await probe(session.path, session.host))
   ) {
-    save(session, progress, extent);
+    const bytes = save(session, progress, extent) ?? 0;
+    if (!lazy && Math.floor(bytes / SHORTLIST_STEP) > Math.floor(cursor.saved.bytes / SHORTLIST_STEP)) {
+      (await import("./shortlist.ts")).abridgeStored(session, progress, deadline);
+    }
   }
   const unread = done ? 0 : Math.max(1, basesLength(cursor) + extent.size - cursor.offset);
   return Object.assign(progress, { unread, unreadAgents });

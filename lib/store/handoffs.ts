@@ -57,13 +57,18 @@ export function loadProgress(key: string): Stored | undefined {
       return new Float64Array(copy.buffer, 0, copy.length >> 4 << 1);
     }),
     loadStory() {
-      const story = parseRows(rangeOf(paths.story, { end: bytes }).toString("utf8")).filter(isLine);
+      const story = storedLines(key, { end: bytes });
       stored.loadStory = undefined;
       stored.damaged ||= story.length !== lines;
       handoff.story = [...story, ...handoff.story];
     },
   };
   return stored;
+}
+
+/** The lines in some bytes of a session's stored story. */
+export function storedLines(key: string, range: { start?: number; end: number }): Line[] {
+  return parseRows(rangeOf(recordPaths(key, recordFolder(key)).story, range).toString("utf8")).filter(isLine);
 }
 
 function isLine(row: Row): row is Row & Line {
@@ -96,9 +101,10 @@ function extend(path: string, { offset, bytes }: { offset: number; bytes: Uint8A
 
 /**
  * Stores progress. The story and the ledger follow from the transcript alone, so hooks that race write
- * the same bytes to the same place, and the state, renamed last, says how much of them counts.
+ * the same bytes to the same place, and the state, renamed last, says how much of them counts. Returns
+ * the story's new size.
  */
-export function saveProgress(key: string, { handoff, cursor, ledger, loadStory }: Progress): void {
+export function saveProgress(key: string, { handoff, cursor, ledger, loadStory }: Progress): number {
   const paths = recordPaths(key, recordFolder(key));
   const { story, ...state } = handoff;
   const before = cursor.saved;
@@ -111,4 +117,5 @@ export function saveProgress(key: string, { handoff, cursor, ledger, loadStory }
     lines: before.lines + lines.length,
   };
   writeAtomic(paths.state, JSON.stringify({ format: FORMAT, ...state, cursor: { ...cursor, saved } }));
+  return saved.bytes;
 }

@@ -29,6 +29,8 @@ export interface Room {
 /** A story within a room: the text of each line, empty where it is left out, and counts of what is missing. */
 export interface Fitted {
   lines: string[];
+  /** The same without labels and ids. */
+  words: string[];
   requests: { dropped: number; shortened: number };
   /** Whether words of the agent's were cut. */
   abridged: boolean;
@@ -72,7 +74,8 @@ function spokenIn(tellings: readonly Telling[], { held, kept }: StoryOptions): M
   }));
 }
 
-function joinUnits({ units, telling }: Cut, chosen: ReadonlySet<Unit>): string {
+/** The chosen units of a line, and whether enough is cut to point at the whole. */
+function joinUnits({ units, telling }: Cut, chosen: ReadonlySet<Unit>): [string, boolean] {
   let text = "";
   let cut = 0;
   for (const [index, unit] of units.entries()) {
@@ -86,7 +89,7 @@ function joinUnits({ units, telling }: Cut, chosen: ReadonlySet<Unit>): string {
       }
     }
   }
-  return text.trim() + (cut > 150 ? pointerTo(telling) : "");
+  return [text.trim(), cut > 150 || telling.text.includes(GAP.trim())];
 }
 
 /**
@@ -115,9 +118,15 @@ export function prepareStory(tellings: readonly Telling[], options: StoryOptions
   let ordered: { room: number; units: ReturnType<typeof orderUnits> } | undefined;
 
   return ({ most, filled = most }) => {
-    const texts = new Map<Telling, string>();
+    const told = new Map<Telling, { words: string; line: string }>();
+    const tell = (telling: Telling, words: string, pointed = false): number => {
+      const line = format(telling, words + (pointed ? pointerTo(telling) : ""));
+      told.set(telling, { words, line });
+      return line.length + 1;
+    };
     const fitted: Fitted = {
       lines: [],
+      words: [],
       requests: { dropped: 0, shortened: 0 },
       abridged: false,
       droppedEffects: 0,
@@ -131,8 +140,7 @@ export function prepareStory(tellings: readonly Telling[], options: StoryOptions
       const cut = text !== whole || whole.length > SHORTEST_POINTED && whole.includes("[…");
       if (!text) fitted.requests.dropped++;
       else {
-        texts.set(line, format(line, text + (cut && whole.length > SHORTEST_POINTED ? pointerTo(line) : "")));
-        used += texts.get(line)!.length + 1;
+        used += tell(line, text, cut && whole.length > SHORTEST_POINTED);
         if (cut) fitted.requests.shortened++;
       }
     }
@@ -144,7 +152,7 @@ export function prepareStory(tellings: readonly Telling[], options: StoryOptions
       if ((left -= text.length + 1) < 0) fitted.droppedEffects += +(line.role === "effect");
       else {
         used += text.length + 1;
-        if (!held?.has(keyOf(line.text))) texts.set(line, text);
+        if (!held?.has(keyOf(line.text))) tell(line, line.text);
       }
     }
 
@@ -162,11 +170,10 @@ export function prepareStory(tellings: readonly Telling[], options: StoryOptions
       chosen.add(unit);
       opened.add(line);
     }
-    for (const line of opened) {
-      texts.set(cuts[line]!.telling, format(cuts[line]!.telling, joinUnits(cuts[line]!, chosen)));
-    }
+    for (const line of opened) tell(cuts[line]!.telling, ...joinUnits(cuts[line]!, chosen));
     fitted.abridged = used > end;
-    fitted.lines = tellings.map((line) => texts.get(line) ?? "");
+    fitted.lines = tellings.map((telling) => told.get(telling)?.line ?? "");
+    fitted.words = tellings.map((telling) => told.get(telling)?.words ?? "");
     return fitted;
   };
 }

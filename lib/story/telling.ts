@@ -85,7 +85,12 @@ export function tellingsOf(story: readonly Line[], calls: number): Telling[] {
     const { who, text, id, by = "" } = line;
     switch (who) {
       case "agent":
-        return { role: roleOfAgent(story, index, calls), label: "Agent", text, id };
+        return {
+          role: line.role as Role | undefined ?? roleOfAgent(story, index, calls),
+          label: "Agent",
+          text,
+          id,
+        };
       case "other":
         return { role: "spoken", label: "Message", lead: `(from ${by}) `, text, id };
       case "report":
