@@ -1,3 +1,4 @@
+import { memoized } from "../text/memoized.ts";
 import { isRooted, isScratch, isWithin } from "../text/paths.ts";
 import { plain } from "../text/plain.ts";
 import defer * as branches from "./branches.ts";
@@ -61,10 +62,12 @@ function distinct<T>(list: T[]): T[] {
   return list.filter((_, at) => texts[at] !== texts[at - 1]);
 }
 
+const walked = memoized<ReturnType<typeof walk>>();
+
 /** Works out a command's deeds from its steps, its exit code and its output. */
 export function prove(run: Run, project: string | null): Deeds {
   const deeds: Deeds = { checks: [], mayChange: true, files: [], effects: [], places: [] };
-  const flow = walk(run.command, run);
+  const flow = walked(`${run.dialect}\0${run.directory}\0${run.command}`, () => walk(run.command, run));
   if (!flow) return deeds;
   const { steps } = flow;
   const output = endsOf(run.output);

@@ -1,4 +1,5 @@
 import { clipMiddle } from "./clip.ts";
+import { memoized } from "./memoized.ts";
 import { plain } from "./plain.ts";
 import { commands } from "./secrets/commands.ts";
 import { keyBlocks } from "./secrets/key_blocks.ts";
@@ -61,9 +62,11 @@ export function redact(text: string): string {
   return remove(text, () => true);
 }
 
+const scrubbed = memoized<string>();
+
 /** Transcript text made fit to store or show: plain and redacted. */
 export function scrub(text: string): string {
-  return redact(plain(text));
+  return scrubbed(text, () => redact(plain(text)));
 }
 
 /** Like `scrub`, but it removes only what can be nothing but a secret: a pin is kept word for word. */
