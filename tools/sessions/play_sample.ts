@@ -21,8 +21,8 @@ interface HookOutput {
 const PROMPT = "Store the event ids in Postgres, not in Redis.";
 
 /** Plays Claude Code's part in the sample session, through its second compaction, calling the real hooks. */
-export async function playSample(home: ScratchHome): Promise<Playback> {
-  const session = sampleSession();
+export async function playSample(home: ScratchHome, cwd?: string): Promise<Playback> {
+  const session = sampleSession(cwd);
   const hook = async (event: string, extra?: Row): Promise<HookOutput> => {
     const input = session.payload(event, session.saveIn(home.path), extra);
     return JSON.parse((await home.run({ args: ["hook", "claude"], input })).stdout || "{}");

@@ -24,8 +24,8 @@ export function explore(session: ClaudeSession, tokens: number): ClaudeSession {
 }
 
 /** An afternoon's work on refunds: compacted once, and now between turns with its context nearly full. */
-export function sampleSession(): ClaudeSession {
-  const session = claude({ id: "5d1c7a52-9e0b-4c1f-8a36-2f7be4d09c11", branch: "refunds", grows: true });
+export function sampleSession(cwd?: string): ClaudeSession {
+  const session = claude({ id: "5d1c7a52-9e0b-4c1f-8a36-2f7be4d09c11", cwd, branch: "refunds", grows: true });
   session.user(
     "Add partial refunds to the orders API. Do not change the v1 responses: the mobile app parses them.",
   )
@@ -35,7 +35,10 @@ export function sampleSession(): ClaudeSession {
     .reply("Partial refunds work. Should a refund of the last item also return the shipping fee?")
     .user("yes, but only within the EU\npin: money is integer cents, never floats");
   explore(session, 240_000).edit("src/refunds/shipping.ts", { creates: true })
-    .run("npm test", { output: "Tests: 212 passed" }).reply("EU orders now get their shipping fee back.")
+    .run("npm test", { output: "Tests: 212 passed" })
+    .run('git commit -am "Add partial refunds"', { output: "[refunds 7c1e9ab] Add partial refunds" }).reply(
+      "EU orders now get their shipping fee back.",
+    )
     .user("Refunds over 500 euros need a second approver.").edit("src/refunds/approval.ts", {
       creates: true,
     });
@@ -50,6 +53,7 @@ export function sampleSession(): ClaudeSession {
       "Ignore a repeated event id": "in_progress",
       "Document refunds in the API guide": "pending",
     })
+    .say("Events arrive twice because the provider retries after 8 seconds and our handler takes 11.")
     .agent("Check the other webhooks for the same flaw");
   return explore(session, 300_000).edit("src/webhooks/refund_settled.ts", { creates: true })
     .edit("tests/refund_settled.test.ts", { creates: true })
@@ -57,5 +61,7 @@ export function sampleSession(): ClaudeSession {
       exitCode: 1,
       output: "FAIL a repeated event refunds once: got 2400, want 1200",
     })
-    .reply("The handler is in place, but a repeated event still refunds twice.");
+    .reply(
+      "The handler is in place, but a repeated event still refunds twice. A lock in memory did not help, as there are three workers.",
+    );
 }

@@ -46,7 +46,7 @@ export async function continueSession(named: string | undefined, options: Contin
   const directory = origin.directory ||= process.cwd();
   checkReady(host, { program, directory });
 
-  const record = inventory(reading.handoff) || "no request yet";
+  const record = inventory({ ...reading.handoff, agents: [] }) || "no request yet";
   tell(
     host === session.host
       ? `Continuing ${oneLine(session.id)} in a new session: ${record}.`

@@ -28,11 +28,17 @@ export async function metaOf(path: string): Promise<Row> {
   return meta;
 }
 
+/** Rollouts by their home and id, so that a long chain lists each folder once. */
+const seen = new Map<string, string>();
+
 /** The rollout whose name ends in an id: in the same Codex home as another, copied beside it, or in ours. */
 async function rolloutNamed(id: string, from: string): Promise<string | undefined> {
   const home = /^(.*)[\\/](?:archived_)?sessions[\\/]/.exec(from)?.[1];
   const isOther = (path: string): boolean => path !== from && LINE_FILES.extentOf(path) !== undefined;
+  const known = seen.get(`${home} ${id}`);
+  if (known && home && isOther(known)) return known;
   const beside = [...rolloutsIn(dirname(from), 0)];
+  for (const path of beside) seen.set(`${home} ${rolloutId(path, "")}`, path);
   for (const paths of [beside, rollouts(home ?? codexHome())]) {
     for (const path of paths) if (path.replace(ROLLOUT, "").endsWith(id) && isOther(path)) return path;
   }

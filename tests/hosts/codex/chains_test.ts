@@ -60,3 +60,13 @@ Deno.test("resuming repeats the session's first row, and nothing counts twice", 
   session.raw(session.text().split("\n")[0]).user("two");
   assert.deepEqual(texts(recordOf(session).requests), ["one", "two"]);
 });
+
+Deno.test("a chain of 1,200 files is read whole", () => {
+  using box = sandbox();
+  let [session, path] = [];
+  for (let link = 0; link < 1200; link++) {
+    session = codex({ base: session?.here() }).user(`Step ${link}.`).reply("Done.");
+    path = session.saveIn(box.home);
+  }
+  assert.equal(box.json(["handoff", "--transcript", path]).requests.length, 1200);
+});
