@@ -111,6 +111,8 @@ export function stateSections(handoff: Handoff, { planIsBack }: { planIsBack?: b
     {
       title: todos[0]?.inherited
         ? "Open todos (as the earlier session left them; some may be done since)"
+        : todos[0]?.earlier
+        ? "Open todos (from before the latest request; some may be done or dropped)"
         : "Open todos",
       noun: "todo",
       entries: todos.map(({ id, status, text }) =>
@@ -184,7 +186,7 @@ export function aidSections(handoff: Handoff): Section[] {
         ...skills.length > 0 ? [`skills used: ${oneLine(skills.join(", "))}`] : [],
         ...images.length > 0 ? [`images that the user pasted: ${oneLine(images.join(", "))}`] : [],
         ...repeated.slice(0, MOST_COMMANDS).map(({ command, runs }) =>
-          `worked ${runs} times, lastly as: \`${command}\``
+          `ran ${runs} times, lastly as: \`${command}\``
         ),
       ],
       share: 0.1,

@@ -26,6 +26,8 @@ const TodoSchema = v.object({
   id: v.optional(text),
   /** It was open when an ancestor was left, and is not on this session's own list. */
   inherited: v.optional(v.boolean()),
+  /** The list has not changed since before the latest request. */
+  earlier: v.optional(v.boolean()),
 });
 
 const AgentSchema = v.object({

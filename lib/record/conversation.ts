@@ -18,6 +18,9 @@ const LONGEST_PLAN = 12_000;
 const MOST_DENIED = 8;
 const MOST_WAITING = 12;
 const PLAN = "the plan ";
+/** `forget the split`, `drop that plan` and `change of plan`, but not `don't forget the tests` */
+const SHELVES =
+  /(?<!n['’]?t |not |never )\b(?:forget|shelve|abandon|scrap|(?:drop|cancel|stop) \w+ plan|change of plans?)\b/i;
 
 type EntryOf<Kind> = Extract<Entry, { kind: Kind }>;
 
@@ -96,7 +99,10 @@ export class Conversation {
       }));
     }
     // After anything but "go on", only a step of the plan's own shows that it is still the work in hand.
-    if (starts && turn.acted && !isAcknowledgement(text)) this.#closePlan();
+    if (starts ? turn.acted && !isAcknowledgement(text) : SHELVES.test(text)) {
+      this.#closePlan();
+      for (const todo of handoff.todos) todo.earlier = true;
+    }
     if (joins) Object.assign(turn, { state: "working", aside: false });
     else this.#begin();
   }
@@ -200,7 +206,9 @@ export class Conversation {
     if (kind === "allowed") return;
     this.settle();
     handoff.denied = [...handoff.denied, action].slice(-MOST_DENIED);
-    handoff.waiting.push({ kind, text: action });
+    // A refusal that comes with the user's words has said how to go on.
+    const last = handoff.story.at(-1);
+    if (last?.who !== "user" || last.at !== this.story.at) handoff.waiting.push({ kind, text: action });
   }
 
   /** A plan is proposed, approved or rejected. */

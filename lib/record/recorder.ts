@@ -201,7 +201,8 @@ export class Recorder {
     for (const place of deeds.places) this.#places.learn(place);
     for (const effect of effectsOf(run, deeds)) this.#story.done(effect);
     if (deeds.handMade) this.#worked(deeds.handMade);
-    if (run.runsAs === undefined) return;
+    // An agent that has seen a check fail does not wait for its end, so none would ever be recorded.
+    if (run.runsAs === undefined || deeds.checks.some(({ status }) => status === "failed")) return;
     remember(
       memo.runs,
       { id: run.runsAs, directory: scrubWithin(run.directory, 4096), dialect: run.dialect },

@@ -38,6 +38,7 @@ export function changeTodos(handoff: Handoff, memo: Memo, change: TodoChange | T
   const [had, before] = [handoff.todos.map(({ text }) => text), inHand()];
   // The session now keeps a list of its own, and nothing would ever close these.
   handoff.todos = handoff.todos.filter(({ inherited }) => !inherited);
+  for (const todo of handoff.todos) delete todo.earlier;
   if (Array.isArray(change)) handoff.todos = openTodos(change);
   else changeOne(handoff, memo, change);
 

@@ -66,8 +66,12 @@ function ofWords(words: string[]): Checker | undefined {
 /** How a step tests, lints or builds. Undefined if it does none of that. */
 export function checkerOf({ name, program, args }: Step): Checker | undefined {
   if (hasOption(args, NOTHING_RUNS) || name === "make" && args.includes("-n")) return undefined;
-  // A quoted argument stays one word, so that nothing in it is taken for a command.
-  const words = [program, ...args.slice(0, 40)].map((word) =>
+  // Of `docker exec web sh -c "cd api && pytest"`, the check is the last command.
+  const hosted = HOSTING.test(name) && /^(?:ba)?sh -l?c$/.test(args.slice(-3, -1).join(" ")) &&
+    !/[;|\n]/.test(args.at(-1)!);
+  const all = hosted ? [...args.slice(0, -3), ...args.at(-1)!.split("&&").at(-1)!.trim().split(" ")] : args;
+  // Any other quoted argument stays one word, so that nothing in it is taken for a command.
+  const words = [program, ...all.slice(0, 40)].map((word) =>
     word.length > 300 || /\s/.test(word) ? "_" : word
   );
   let script = /[\\/]/.test(program) ? program : undefined;

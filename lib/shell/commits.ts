@@ -6,6 +6,8 @@ import { isGit, isKnown, type Step } from "./step.ts";
 
 /** `[main 7c1e9ab] Subject`, `[main (root-commit) 7c1e9ab] …`, `[detached HEAD 7c1e9ab] …` */
 const COMMIT_LINE = /^\[(detached HEAD|\S+)(?: \([^)\n]{1,30}\))? ([\da-f]{7,40})\] (.*)$/gm;
+/** `7c1e9ab (HEAD -> main) Subject` */
+const LOG_LINE = /^([\da-f]{7,40}) (?:\(HEAD[^)\n]*\) )?(.*)$/gm;
 const MESSAGE = /^(?:-[a-zA-Z]*m|--message)$/;
 const NO_COMMIT = /^--(?:dry-run|no-commit|abort|quit|skip|squash|help)$/;
 
@@ -43,7 +45,7 @@ function linesOf(commits: Step[], { output, steps }: Scene): Map<Step, RegExpExe
   return own;
 }
 
-/** The commits and merges of a command line. A hash is taken only from the line that the commit itself printed. */
+/** The commits and merges of a command line. A hash is taken only from a line with the commit's own subject or place. */
 export function commitClaims(scene: Scene): Claim[] {
   const { steps, output, isScratch } = scene;
   const commits = steps.filter((step) =>
@@ -73,14 +75,16 @@ export function commitClaims(scene: Scene): Claim[] {
       }));
     }
     const subject = subjectOf(step);
-    const logged = !amended && steps.slice(steps.indexOf(step)).some((later) => isGit(later, "log")) &&
-      output.split("\n").some((line) =>
-        line.replace(/^[\da-f]{7,40} (?:\(HEAD[^)]*\) )?/, "\0") === `\0${subject}`
-      );
-    const text = `commit${quoted(subject)}${isGit(step, "commit") ? amended : ` (${args[0]})`}`;
+    // A quiet commit prints nothing, but a log after it may name it.
+    const logged = !amended && steps.slice(steps.indexOf(step)).some((later) => isGit(later, "log"))
+      ? [...output.matchAll(LOG_LINE)].find((line) => line[2] === subject)?.[1]
+      : undefined;
+    const text = `commit${logged ? ` ${logged}` : ""}${quoted(subject)}${
+      isGit(step, "commit") ? amended : ` (${args[0]})`
+    }`;
     return [{
       step,
-      effect: { kind: "commit", text },
+      effect: { kind: "commit", ...logged && { key: logged.slice(0, 7) }, text },
       place: { directory, worked: true },
       ...logged && { shown: "success" },
     }];

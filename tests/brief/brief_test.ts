@@ -36,7 +36,7 @@ testEachHost("an open question stands before the state of the work, until it is 
 });
 
 Deno.test("an unapproved plan and a denied action wait on the user", () => {
-  const session = claude().user("Tidy up.").call("Bash", { command: "rm -r db" }).deny("QA shares it.")
+  const session = claude().user("Tidy up.").call("Bash", { command: "rm -r db" }).deny("")
     .call("ExitPlanMode", { plan: "# Archive the database" });
   const waiting = under("Waiting", briefOf(session));
   assert.match(waiting, /refused.*rm -r db/);

@@ -180,3 +180,100 @@ testEachHost("the draft's goal stands alone, and lapsed or empty orders are no c
   assert.match(draft, /goal: Move the invoice export to background jobs.*done=commit 7c1e9ab/);
   assert.doesNotMatch(draft, /constraints=|Keep going/);
 });
+
+Deno.test("where no stop reason is logged, an announcement is no reply", () => {
+  const briefAfter = (text) =>
+    briefOf(claude().user("Add tax.").assistantRow({ type: "text", text }, { stop_reason: null }));
+  for (const text of ["Now the tests:", "Good. Let me read tax.ts."]) {
+    assert.match(briefAfter(text), /Current request/);
+  }
+  for (const text of ["Added.", "Added. Let me know if it works.", "Cents? I'll wait."]) {
+    assert.doesNotMatch(briefAfter(text), /Current request/);
+  }
+});
+
+testEachHost("todos from before the latest request are marked so, until the list changes", (start) => {
+  const session = start().user("Add tax.").todos({ "Test it": "pending" }).reply("Paused.").user("go on")
+    .reply("Later.");
+  assert.doesNotMatch(briefOf(session), /before the latest request/);
+  assert.match(
+    under("Open todos", briefOf(session.user("Fix the logo.").edit("logo.svg"))),
+    /before the latest request/,
+  );
+  assert.doesNotMatch(draftOf(session), /Test it/);
+  assert.doesNotMatch(briefOf(session.todos({ "Test it": "in_progress" })), /before the latest request/);
+});
+
+Deno.test("a plan can be shelved in mid-turn", () => {
+  assert.doesNotMatch(briefOf(approved().edit("a.ts").midTurn("Scrap this, the site is down.")), /under way/);
+  assert.match(briefOf(approved().edit("a.ts").midTurn("Don't forget the indexes.")), /under way/);
+});
+
+Deno.test("a check that has shown its failure is failed, and not running for ever", () => {
+  const printed = JSON.stringify({ chunk_id: "a1", session_id: 4711, output: "--- FAIL: TestTax (0.1s)" });
+  const session = codex().user("Test.").call("exec", 'text(await tools.exec_command({cmd: "go test ./..."}))')
+    .output(`Script completed\nOutput:\n${printed}`, "custom_tool_call_output");
+  const handoff = recordOf(session);
+  assert.deepEqual([Object.values(results(handoff)), handoff.background], [["failed"], []]);
+});
+
+testEachHost("a check in a container's shell is found", (start) => {
+  const session = start().user("Test.").run('docker exec web sh -c "cd api && pytest -q"', {
+    exitCode: 1,
+    output: "2 failed",
+  });
+  assert.deepEqual(Object.values(results(recordOf(session))), ["failed"]);
+});
+
+Deno.test("a subagent's shell edit is placed by its row's directory", () => {
+  const inline = { isSidechain: true };
+  const call = { type: "tool_use", id: "t1", name: "Bash", input: { command: "sed -i s/a/b/ tax.ts" } };
+  const session = claude().row({
+    type: "assistant",
+    message: { content: [call] },
+    ...inline,
+  })
+    .userRow([{ type: "tool_result", tool_use_id: "t1", content: "" }], inline);
+  assert.deepEqual(recordOf(session).agent_files, ["/home/dev/shop/tax.ts"]);
+});
+
+Deno.test("TaskGet names a task of a shared list, and a paste within a line loses its marks", () => {
+  const session = claude().user('See <pasted_content id="a1">\nthe log\n</pasted_content id="a1">')
+    .call("TaskGet", { taskId: "7" }).result({
+      result: { task: { id: "7", subject: "Ship", status: "pending" } },
+    });
+  const { todos, requests } = recordOf(session);
+  assert.deepEqual([texts(todos), texts(requests)], [["Ship"], ["See the log"]]);
+});
+
+Deno.test("a script's question waits, and words after an answer's envelope are kept", () => {
+  const session = codex().user("Add tax.")
+    .completed({
+      type: "AgentMessage",
+      id: "exec-1",
+      delivery: "async",
+      questions: [{ title: "Round up?" }],
+    });
+  assert.deepEqual(texts(recordOf(session).waiting), ["Round up?"]);
+  const answers = JSON.stringify([{
+    questionItemId: '["ask","exec-1",0]',
+    question: "Round up?",
+    answer: "no",
+  }]);
+  const { waiting, requests } = recordOf(
+    session.midTurn(
+      `<send_user_message_question_reply>${answers}</send_user_message_question_reply>\nUse cents.`,
+    ),
+  );
+  assert.deepEqual([waiting, texts(requests)], [[], ["Add tax.", "no", "Use cents."]]);
+});
+
+Deno.test("another thread's assignment is not the user's, even where it is logged as typed", () => {
+  const brief = briefOf(
+    codex().user(
+      "<codex_delegation><source_thread_id>t7</source_thread_id><input>Port it.</input></codex_delegation>",
+    ),
+  );
+  assert.match(under("Being worked on now", brief), /thread t7\) Port it\./);
+  assert.doesNotMatch(brief, /Current request/);
+});

@@ -16,7 +16,11 @@ table("a commit is named by its own output", texts, [
   ["git cherry-pick a b", `${COMMIT}; commit 1111111 "b"`, printed(`${COMMITTED}[tax 1111111] b`)],
   ["git commit -qm \"$(cat <<'E'\nIt's done\n\nWhy.\nE\n)\"", `commit "It's done"`],
   ["git commit -q -F - <<E\nRound\n\nWhy.\nE", 'commit "Round"'],
-  ["git commit -qm Round; git log --oneline -1", 'commit "Round"', printed("7c1e9ab (HEAD -> tax) Round")],
+  [
+    "git commit -qm Round; git log --oneline -1",
+    'commit 7c1e9ab "Round"',
+    printed("7c1e9ab (HEAD -> tax) Round"),
+  ],
   ["git commit -q -m @'\nRound\n\nWhy.\n'@", 'commit "Round"', windows()],
   [
     "git merge --no-ff tax -m 'Merge tax'",

@@ -42,6 +42,16 @@ interface Saved {
 
 const IMAGE_SOURCE = /\[Image:? source: ([^\],\n]+)/g;
 const SKILL_BODY = /^Base directory for this skill: (.+)/;
+/** `Now the tests:`, `Let me read it.` and `I'll start there.` at a text's end, but not `Let me know.` */
+const ANNOUNCES =
+  /(?:[:：]|(?:^|[.!] |\n)(?:Now,? )?(?:[Ll]et me (?!know)|I'll |I need to )(?:[^.?\n]|\.\S)*\.?)$/;
+
+/** Older versions write a text before they know why its message stops, so only its wording can say. */
+function isFinal(text: string, stopReason: unknown): boolean {
+  if (stopReason) return stopReason !== "tool_use";
+  const ending = text.trimEnd().slice(-300);
+  return ending.includes("?") || !ANNOUNCES.test(ending);
+}
 
 /** Turns the rows of a Claude Code transcript into entries. */
 export class ClaudeReader implements Reader {
@@ -144,21 +154,15 @@ export class ClaudeReader implements Reader {
     if (typeof usage === "object") emit({ kind: "usage", ...usage });
     for (const block of blocksOf(row)) {
       const text = block.type === "text" ? asText(block.text) : "";
-      if (text.trim()) emit({ kind: "assistant", text, final: stop_reason !== "tool_use" });
-      else if (block.type === "tool_use") this.#call(block, false);
+      if (text.trim()) emit({ kind: "assistant", text, final: isFinal(text, stop_reason) });
+      else if (block.type === "tool_use") this.#call(block, { cwd: this.#cwd });
       else if (this.#setup.whole) emit({ kind: "reasoning", tokens: tokensOf(asText(block.thinking)) });
     }
   }
 
-  #call(block: Row, delegated: boolean): void {
-    const call: Call = {
-      id: asText(block.id),
-      name: asText(block.name),
-      input: asRow(block.input),
-      cwd: this.#cwd,
-    };
-    if (delegated) call.delegated = true;
-    else {
+  #call(block: Row, site: Pick<Call, "cwd" | "delegated">): void {
+    const call: Call = { id: asText(block.id), name: asText(block.name), input: asRow(block.input), ...site };
+    if (!call.delegated) {
       this.#stage = call.name === "ExitPlanMode" ? "planned" : "acted";
       this.#emit(callEntry(call, this.#setup.whole ? jsonText(block.input) : ""));
       callFacts(call, this.#emit);
@@ -172,9 +176,12 @@ export class ClaudeReader implements Reader {
   /** A subagent's row, inline in 1.x and inside progress rows in early 2.1. Only its edits and commands matter. */
   #delegated(row: Row): void {
     if (row.message === undefined) return;
+    const cwd = asText(row.cwd) || this.#cwd;
     for (const block of blocksOf(row)) {
       const name = asText(block.name);
-      if (block.type === "tool_use" && (EDITORS.includes(name) || isShell(name))) this.#call(block, true);
+      if (block.type === "tool_use" && (EDITORS.includes(name) || isShell(name))) {
+        this.#call(block, { delegated: true, cwd });
+      }
       const call = block.type === "tool_result" ? this.#calls.get(asText(block.tool_use_id)) : undefined;
       if (!call?.delegated) continue;
       this.#calls.delete(call.id);

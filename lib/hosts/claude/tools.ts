@@ -172,6 +172,12 @@ export function resultFacts(call: Call, outcome: Outcome, { emit, cwd }: { emit:
       const status = asText(input.status) || undefined;
       return emit({ kind: "todo", todo: { id: String(input.taskId), text: asText(input.subject), status } });
     }
+    case "TaskGet": {
+      const { id, subject, status } = asRow(details.task);
+      return id
+        ? emit({ kind: "todo", todo: { id: String(id), text: asText(subject), status: asText(status) } })
+        : undefined;
+    }
     case "TaskList":
       return listedTodos(outcome).forEach(emit);
     case "Skill":

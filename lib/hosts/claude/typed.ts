@@ -19,7 +19,7 @@ const HOST_COMMAND =
   /^\/(?:add-dir|advisor|agents|autocompact|background|branch|btw|cd|clear|color|compact|config|context|copy|cost|effort|exit|export|fast|feedback|fork|hooks|login|mcp|memory|model|new|output-style|permissions|plugins?|recap|rename|reset|resume|rewind|sandbox|skills|status|tasks|theme|usage|workflows)$/;
 const CLEARS_GOAL = /^(?:clear|stop|off|reset|none|cancel)$/i;
 /** The terminal stores a long paste between two of these. */
-const PASTE_MARK = /^<\/?pasted_content id="\w+">\n?/gm;
+const PASTE_MARK = /<\/?pasted_content id="\w+">\n?/g;
 const REASON = "the user said:\n";
 
 /** The blocks of a user or assistant row. */

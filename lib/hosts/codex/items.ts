@@ -5,7 +5,7 @@ import { isGateSummary, splitBeforeBrief } from "../../model/markup.ts";
 import { IMAGE_TOKENS, tokensOf } from "../../text/measure.ts";
 import { tagged } from "../../text/tagged.ts";
 import { unwrap } from "./commands.ts";
-import { messageIn, reportIn } from "./relays.ts";
+import { isDelegation, messageIn, reportIn } from "./relays.ts";
 import { kindsOf, typedIn } from "./rows.ts";
 import { type Call, callOf } from "./tools.ts";
 
@@ -29,7 +29,7 @@ export function encryptedTokens(item: Row): number {
 function blockEntries(message: Row, index: number): Said[] {
   const block = asRow(asList(message.content)[index]);
   const text = asText(block.text);
-  const kind = kindsOf(message)[index] ?? "unknown";
+  const kind = isDelegation(text) ? "unknown" : kindsOf(message)[index] ?? "unknown";
   if (block.type === "input_image") return [{ kind: "context", text: "[image]", hiddenTokens: IMAGE_TOKENS }];
   if (!text.trim()) return [];
   if (message.role === "assistant") {

@@ -9,8 +9,16 @@ import { setBounded } from "../set_bounded.ts";
 import { commandFact, commandLine, patchFacts, type Site } from "./commands.ts";
 import { encryptedTokens, historyIn, itemEntries } from "./items.ts";
 import { endsAgent, repliesIn } from "./relays.ts";
-import { answersIn, APPROVED_PLAN, continuationIn, gaugeOf, kindsOf, typedIn } from "./rows.ts";
-import { type Call, callOf, outputFacts, serviceCallIn, statusFacts } from "./tools.ts";
+import { answersIn, APPROVED_PLAN, continuationIn, gaugeOf, typedIn } from "./rows.ts";
+import {
+  asyncQuestions,
+  type Call,
+  callOf,
+  outputFacts,
+  printedIn,
+  serviceCallIn,
+  statusFacts,
+} from "./tools.ts";
 
 interface State {
   cwd: string;
@@ -199,6 +207,11 @@ export class CodexReader implements Reader {
       }
       case "thread_goal_cleared":
         return emit({ kind: "goal", text: "" });
+      case "AgentMessage":
+        // A question that a script asks has no call of its own.
+        if (event.delivery !== "async" || this.#calls.has(asText(event.id))) return;
+        return Object.entries(asyncQuestions(event.questions, asText(event.id)))
+          .forEach(([id, text]) => emit({ kind: "question", text, id }));
       case "mcp_tool_call_end":
       case "McpToolCall":
         return serviceCallIn(event).forEach(emit);
@@ -260,9 +273,9 @@ export class CodexReader implements Reader {
     for (const path of images) this.#emit({ kind: "image", path: asText(path) });
     // A heartbeat is logged like a typed message, but its item has said what it is.
     if (this.#state.relayed === hash(text)) return;
-    const replies = repliesIn(text);
-    if (replies.length > 0) replies.forEach(this.#emit);
-    else this.#typed(text, offset);
+    const { replies, rest } = repliesIn(text);
+    replies.forEach(this.#emit);
+    this.#typed(rest, offset);
   }
 
   #typed(text: string, offset: number): void {
@@ -321,7 +334,7 @@ export class CodexReader implements Reader {
       for (const [id, text] of Object.entries(call.questions ?? {})) {
         emit({ kind: "question", text, id: holdsUp ? undefined : id });
       }
-    } else if (!kindsOf(item).includes("user.text")) entries.forEach((entry) => this.#message(entry));
+    } else if (!entries.some(({ kind }) => kind === "user")) entries.forEach((entry) => this.#message(entry));
   }
 
   #message(entry: Said): void {
@@ -377,6 +390,7 @@ export class CodexReader implements Reader {
     // A script that still runs has a cell's id, which says nothing of its command.
     if (text.startsWith("Script running")) return;
     const { command = `one of: ${call.subjects.join(" | ")}`, folder } = call;
-    commandFact({ command, exitCode: null, output: "", runsAs: running }, { ...this.#site, folder });
+    const output = call.command ? printedIn(call.name, text).output : "";
+    commandFact({ command, exitCode: null, output, runsAs: running }, { ...this.#site, folder });
   }
 }

@@ -18,6 +18,12 @@ export function reportIn(text: string, from: string): Relay | undefined {
     : undefined;
 }
 
+/** Whether a message is wholly another thread's. The first one of a thread is logged as if it were typed. */
+export function isDelegation(text: string): boolean {
+  return /^<codex_delegation>\s*<source_thread_id>/.test(text) &&
+    text.trimEnd().endsWith("</codex_delegation>");
+}
+
 /** What a heartbeat, or another thread, has sent. */
 export function messageIn(raw: string): Relay | undefined {
   const text = raw.trimStart();
@@ -32,11 +38,13 @@ export function messageIn(raw: string): Relay | undefined {
   return { role: "message", from: `thread ${tagged(text, "source_thread_id")}`, text: tagged(text, "input") };
 }
 
-/** The user's answers to asynchronous questions, out of the envelope that the host sends them in. */
-export function repliesIn(text: string): Entry[] {
-  if (!text.startsWith(`<${REPLY_TAG}>`)) return [];
+/** The user's answers to asynchronous questions, out of the envelope that the host sends them in, and any other words. */
+export function repliesIn(text: string): { replies: Entry[]; rest: string } {
+  const close = `</${REPLY_TAG}>`;
+  const end = text.startsWith(`<${REPLY_TAG}>`) ? text.lastIndexOf(close) : -1;
+  if (end === -1) return { replies: [], rest: text };
   const listIn = (json: string): readonly unknown[] => [parseRow(`{"list":${json}}`)?.list ?? []].flat();
-  return listIn(tagged(text, REPLY_TAG)).map(asRow).flatMap(
+  const replies = listIn(tagged(text, REPLY_TAG)).map(asRow).flatMap(
     ({ questionItemId, question, answer }): Entry[] => {
       const [, call, index] = asList(listIn(asText(questionItemId)));
       return [
@@ -51,4 +59,5 @@ export function repliesIn(text: string): Entry[] {
       ];
     },
   );
+  return { replies, rest: replies.length > 0 ? text.slice(end + close.length).trim() : text };
 }

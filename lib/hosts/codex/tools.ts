@@ -24,8 +24,21 @@ export interface Call {
 
 const SHELLS = ["exec_command", "shell", "shell_command", "local_shell", "container.exec"];
 const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: ([^\n\\]+)/g;
-const STILL_RUNNING = /"wall_time_seconds":[\d.e-]+,"session_id":(\d+)/;
+/** `{"chunk_id":"a8","wall_time_seconds":0.3,"session_id":12422,…` */
+const STILL_RUNNING = /"chunk_id":[^{}]{0,80}"session_id": ?(\d+)/;
 const OVER = /^(?:completed|errored|failed|shutdown|not_?found|interrupted|closed)$/i;
+
+/** A call's asynchronous questions with their options, by the ids that their answers will name. */
+export function asyncQuestions(questions: unknown, callId: string): Record<string, string> {
+  return Object.fromEntries(
+    asList(questions).map(asRow).map(({ title, options }, index) => {
+      const choices = asList(options).map((option) => asText(option) || asText(asRow(option).label)).join(
+        " / ",
+      );
+      return [`${callId} ${index}`, asText(title) + (choices && ` (${choices})`)];
+    }),
+  );
+}
 
 /** The part of a call that matters later. */
 export function callOf(payload: Row): Call {
@@ -65,14 +78,7 @@ export function callOf(payload: Row): Call {
       asList(input.questions).map(asRow).map((q) => [asText(q.id), asText(q.question)]),
     );
   } else if (call.name === "request_user_input_async") {
-    call.questions = Object.fromEntries(
-      asList(input.questions).map(asRow).map(({ title, options }, index) => {
-        const choices = asList(options).map((option) => asText(option) || asText(asRow(option).label)).join(
-          " / ",
-        );
-        return [`${call.id} ${index}`, asText(title) + (choices && ` (${choices})`)];
-      }),
-    );
+    call.questions = asyncQuestions(input.questions, call.id);
   } else if (call.name === "spawn_agent") {
     call.target = asText(input.task_name ?? input.message).slice(0, 20_000);
   } else {
@@ -151,6 +157,17 @@ export function outputFacts(call: Call, text: string, site: Site): string | unde
   }
 }
 
+/** How a tool's command went. A script shows its exit code or session only if it prints the whole result. */
+export function printedIn(tool: string, text: string): ReturnType<typeof unwrap> {
+  const { output, exitCode, session } = unwrap(text);
+  const printed = tool === "exec" && /^\s*\{/.test(output) ? parseRow(output) ?? {} : {};
+  return {
+    exitCode: typeof printed.exit_code === "number" ? printed.exit_code : exitCode,
+    output: typeof printed.output === "string" ? printed.output : output,
+    session: typeof printed.session_id === "number" ? String(printed.session_id) : session,
+  };
+}
+
 function runFacts(
   { name, command = "", folder }: Call,
   text: string,
@@ -159,18 +176,11 @@ function runFacts(
   if (/^(?:exec command )?rejected by user/.test(text)) return void emit({ kind: "denied", action: command });
   if (/^(?:\w+ failed for |Script (?:failed|terminated)|aborted)/.test(text)) return undefined;
   const cell = /^Script running with cell ID (\w+)/.exec(text)?.[1];
-  const { output, exitCode, session } = unwrap(text);
+  const { session, ...printed } = printedIn(name, text);
   if (cell ?? session) return cell ?? session;
 
   const site = { emit, cwd, folder };
-  // A script shows its command's exit code only if it prints the whole result.
-  const printed = name === "exec" && /^\s*\{/.test(output) ? parseRow(output) ?? {} : {};
-  if (typeof printed.session_id === "number") return String(printed.session_id);
-  const run = {
-    command,
-    exitCode: typeof printed.exit_code === "number" ? printed.exit_code : exitCode,
-    output: typeof printed.output === "string" ? printed.output : output,
-  };
+  const run = { command, ...printed };
   emit({ kind: "allowed", action: command });
   if (command.includes("apply_patch")) {
     patchOutputFacts(run.output, { emit, cwd: absolute(folder ?? "", cwd) });

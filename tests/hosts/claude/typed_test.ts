@@ -74,8 +74,8 @@ Deno.test("the reason for a denial is the user's words, and the denied check nev
   assert.deepEqual(later(session), [
     { text: "Not now, the server is running.", via: "denial", context: "Bash npm run build" },
   ]);
-  const { waiting, checks } = recordOf(session);
-  assert.deepEqual(waiting, [{ kind: "denied", text: "Bash npm run build" }]);
+  const { waiting, denied, checks } = recordOf(session);
+  assert.deepEqual([waiting, denied], [[], ["Bash npm run build"]]);
   assert.deepEqual(checks, []);
 });
 
