@@ -3,7 +3,7 @@ import { clipEnd } from "../text/clip.ts";
 import { ruleWeight, takesBack } from "../text/cues.ts";
 import { oneLine } from "../text/plain.ts";
 import { subjectTerms, termsOf } from "../text/terms.ts";
-import { asksOf, sentencesIn } from "./asks.ts";
+import { asksOf, lapses, sentencesIn } from "./asks.ts";
 import { currentLines } from "./view.ts";
 
 const MOST_CONSTRAINTS = 4;
@@ -12,12 +12,10 @@ const LONGEST_SPOKEN = 4000;
 const LONGEST_RULE = 200;
 /** What only an order and a word such as "never" reach together. The draft leaves out what is in doubt. */
 const SURE_WEIGHT = 4.5;
-/** Such a rule is for its own turn, and may have lapsed with it. */
-const FOR_NOW =
-  /\b(?:yet|for now|for the (?:moment|time being)|right now|just now|first|until|till|today|this (?:time|turn|step|round|pass)|at this (?:point|stage)|before (?:i|we|you))\b|まだ|暂时|先|noch nicht|todavía|pas encore/i;
 
 function isRule(sentence: string): boolean {
-  return sentence.length <= LONGEST_RULE && !/[?:？]$/.test(sentence) && subjectTerms(sentence).length >= 2 &&
+  return sentence.length <= LONGEST_RULE && !/[?:？]$|never ?mind/i.test(sentence) &&
+    subjectTerms(sentence).length >= 2 &&
     ruleWeight(sentence, termsOf(sentence)) >= SURE_WEIGHT;
 }
 
@@ -35,8 +33,8 @@ export function constraintsOf(handoff: Handoff, goal: string): string[] {
     for (const [index, sentence] of sentences.entries()) {
       // Output has lines that read like prose, so only the words at either end of a paste count.
       const amidPaste = first !== -1 && (index > first && index < last || index < first && first > 2);
-      const holds = current.has(request) || !FOR_NOW.test(sentence) && request.via !== "denial" ||
-        /\b(?:never|always)\b/i.test(sentence);
+      const holds = current.has(request) ||
+        !lapses(sentence) && (request.via !== "denial" || /\b(?:never|always)\b/i.test(sentence));
       if (rules < MOST_CONSTRAINTS && !amidPaste && holds && isRule(sentence)) {
         kept.unshift(sentence + asked, ...reversals.slice(0, 2));
         reversals = [];

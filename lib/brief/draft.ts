@@ -3,7 +3,7 @@ import { counted } from "../text/measure.ts";
 import { isScratch, nameOf } from "../text/paths.ts";
 import { constraintsOf } from "./constraints.ts";
 import { goalOf } from "./goal.ts";
-import { nextStep, standingFailure } from "./next_step.ts";
+import { nextStep, standingFailure, verifyingCheck } from "./next_step.ts";
 import { code, listed, slotText } from "./slot_text.ts";
 import { changedFiles, effectsIn, planIsLive, readFiles, resultOf, shortPath } from "./view.ts";
 
@@ -33,14 +33,10 @@ function fields(values: Record<string, string | undefined>, glue: { key: string;
 
 /** The draft, without `/compact`: one line, in which every slot has evidence in the handoff. */
 export function composeDraft(handoff: Handoff): string {
-  const { notes, checks, todos, agents, branch, worktree, work_directory } = handoff;
+  const { notes, todos, agents, branch, worktree, work_directory } = handoff;
   const goal = goalOf(handoff);
   const changed = changedFiles(handoff).length;
-  const failure = standingFailure(handoff);
-  // Tests verify more than a linter or a build does.
-  const tests = checks.filter(({ core }) => /test|spec|jest|run check/.test(core));
-  const likely = tests.length > 0 ? tests : checks;
-  const shown = failure ?? likely.findLast(({ status }) => status !== "unknown") ?? likely.at(-1);
+  const shown = standingFailure(handoff) ?? verifyingCheck(handoff);
   const place = `${branch ? ` on ${branch}` : ""}${
     worktree ? ` in worktree ${worktree}` : work_directory ? ` in ${work_directory}` : ""
   }`;
@@ -67,7 +63,7 @@ export function composeDraft(handoff: Handoff): string {
       done: listed(effectsIn(handoff).reverse(), MOST_EFFECTS),
       tests: shown && resultOf(shown, handoff),
       verify: shown && code(shown, handoff.cwd),
-      in_progress: listed(todos.map(({ text }) => text)),
+      in_progress: listed(todos.filter(({ earlier }) => !earlier).map(({ text }) => text)),
       agents: listed([
         ...agents.map(({ id, description }) => `${description}${id ? ` (${id})` : ""}`),
         ...handoff.background.map(({ id, type = "command", command }) => `${type} ${id}: ${command}`),

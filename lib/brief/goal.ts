@@ -1,9 +1,13 @@
-import type { Handoff } from "../model/handoff.ts";
+import type { Handoff, UserLine } from "../model/handoff.ts";
 import { clipEnd } from "../text/clip.ts";
-import { asksOf, gistOf, latestAsk, standsAlone } from "./asks.ts";
-import { currentLines, planIsLive } from "./view.ts";
+import { isAcknowledgement } from "../text/cues.ts";
+import { subjectTerms } from "../text/terms.ts";
+import { asksOf, gistOf, isTask, latestAsk, standsAlone } from "./asks.ts";
+import { callCount, currentLines, planIsLive } from "./view.ts";
 
-const LOOK_BACK = 12;
+const LOOK_BACK = 20;
+/** A task is more than a chore once its words and the calls that it led to add up to this. */
+const SUBSTANTIAL = 10;
 
 /** The open turn's work, if a channel, a schedule or another session set it. */
 export function assignmentOf(handoff: Handoff): string | undefined {
@@ -14,20 +18,53 @@ export function assignmentOf(handoff: Handoff): string | undefined {
   return sent?.who === "other" ? `${clipEnd(sent.text, 240)} (from ${sent.by})` : undefined;
 }
 
+/** The latest task of some substance, or else the largest. Follow-ups count towards the task before them. */
+function mainTask(handoff: Handoff, { first, recent }: ReturnType<typeof asksOf>): UserLine | undefined {
+  const asks = recent.slice(-LOOK_BACK);
+  const callsBetween = (ask: UserLine, next?: UserLine): number =>
+    (next?.calls ?? callCount(handoff)) - (ask.calls ?? 0);
+  // In any language, a statement that set off a long turn was a task.
+  const setOffWork = (ask: UserLine): boolean =>
+    !/[?？]|^I\b/.test(ask.text) && callsBetween(ask, asks[asks.indexOf(ask) + 1]) >= SUBSTANTIAL;
+  const subjects = asks.filter((ask) => ask === first || standsAlone(ask));
+  const tasks = subjects.map((ask, at) => ({
+    ask,
+    size: callsBetween(ask, subjects[at + 1]) +
+      Math.min(subjectTerms(ask.text.slice(0, 400)).length, SUBSTANTIAL - 2),
+  })).filter(({ ask }) => ask === first || isTask(ask) || setOffWork(ask));
+  const enough = Math.min(SUBSTANTIAL, Math.max(...tasks.map(({ size }) => size)));
+  return tasks.findLast(({ size }) => size >= enough)?.ask;
+}
+
 /** What the work is for, in words that stand alone: the open work, or else what the session has been about. */
 export function goalOf(handoff: Handoff): string {
   const { first, recent } = asksOf(handoff);
   const latest = latestAsk(recent);
-  const open = latest && currentLines(handoff).some(({ who }) => who === "user");
+  const current = currentLines(handoff);
+  const goesOn = handoff.agents.length > 0 ||
+    handoff.todos.some(({ earlier, status }) => !earlier && status === "pending");
+  const open = latest && (goesOn || current.some(({ who }) => who === "user"));
   const plan = handoff.plan && (planIsLive(handoff) || !first)
     ? `carry out the plan "${handoff.plan.title}"`
     : "";
   const set = handoff.goal ? clipEnd(handoff.goal, 400) : assignmentOf(handoff) ?? plan;
-  const anchor = set ? undefined : recent.slice(-LOOK_BACK).findLast(standsAlone) ?? first;
+  // An answer, or a message in mid-turn, belongs to the request before it.
+  const inHand = open
+    ? recent.findLast(({ via, context, text }) =>
+      via === "command" || via === "prompt" && !context && !isAcknowledgement(text)
+    )
+    : undefined;
+  const anchor = set
+    ? undefined
+    : inHand && standsAlone(inHand)
+    ? inHand
+    : mainTask(handoff, { first, recent }) ?? first;
   const isNew = open && latest !== anchor && latest.text !== handoff.goal;
+  const gist = (ask: UserLine, length?: number): string =>
+    gistOf(ask, { length, past: !current.includes(ask) });
   return [
-    set || anchor && gistOf(anchor) || "not stated yet",
-    isNew && `Now: ${gistOf(latest, 160)}`,
-    anchor && first && first !== anchor && `The session began with: ${gistOf(first, 160)}`,
+    set || anchor && gist(anchor) || "not stated yet",
+    isNew && `Now: ${gist(latest, 160)}`,
+    anchor && first && first !== anchor && `The session began with: ${gist(first, 160)}`,
   ].filter(Boolean).join(" — ");
 }

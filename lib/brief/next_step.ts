@@ -2,18 +2,30 @@ import type { Check, Handoff, Todo } from "../model/handoff.ts";
 import { isOpen } from "../record/turn.ts";
 import { clipEnd } from "../text/clip.ts";
 import { sentencesOf } from "../text/passages.ts";
-import { isScratch } from "../text/paths.ts";
+import { isScratch, isWithin } from "../text/paths.ts";
 import { oneLine } from "../text/plain.ts";
 import { asksOf, gistOf, latestAsk } from "./asks.ts";
 import { assignmentOf } from "./goal.ts";
 import { code, listed, slotText } from "./slot_text.ts";
-import { planIsLive, shortPath } from "./view.ts";
+import { callCount, planIsLive, shortPath } from "./view.ts";
+
+/** `go test -run Tax`, `pytest -k tax`, `pytest a.py::test_tax` */
+const FILTERED = / (?:-run|-k|-t|--(?:filter|grep|tests|testNamePattern))[ =]|::/;
+/** After more calls than this, what the agent announced is probably done. */
+const FRESH_CALLS = 3;
 
 /** The failure that matters now: one that no later pass, on changed files, has put in doubt. */
 export function standingFailure({ checks, changed_step }: Handoff): Check | undefined {
   const latestPass = checks.findLast(({ status }) => status === "passed" || status === "stale");
   const since = Math.min(latestPass?.step ?? 0, changed_step);
   return checks.findLast(({ status, step }) => status === "failed" && step > since);
+}
+
+/** The check that verifies the work. Tests verify more than a linter does, and all of them more than a few. */
+export function verifyingCheck({ checks }: Handoff): Check | undefined {
+  const tests = checks.filter(({ core }) => /test|spec|jest|run check/.test(core));
+  return tests.findLast(({ core, status }) => status !== "failed" && !FILTERED.test(core)) ?? tests.at(-1) ??
+    checks.at(-1);
 }
 
 /** The step of the latest change to a known file. */
@@ -43,40 +55,48 @@ function waitFor({ waiting, turn }: Handoff, working: boolean): string | undefin
 
 /** The step of a turn that is under way, or of a list with todos left. */
 function goOn(handoff: Handoff, todo: Todo | undefined): string {
-  const { turn, files, steps, cwd } = handoff;
+  const { turn, files, steps, cwd, story } = handoff;
   if (todo && /^(?:run|edit|inspect|ask|wait) /i.test(todo.text)) {
     return slotText(clipEnd(todo.text, 200)).replace(/^\w+/, (verb) => verb.toLowerCase());
   }
   const latest = isOpen(turn) ? latestAsk(asksOf(handoff).recent) : undefined;
   const task = todo?.text ?? assignmentOf(handoff) ??
-    (planIsLive(handoff) ? handoff.plan?.title : latest && gistOf(latest, 140)) ?? handoff.goal;
+    (planIsLive(handoff) ? handoff.plan?.title : latest && gistOf(latest, { length: 140 })) ?? handoff.goal;
   const aim = task ? `"${slotText(clipEnd(task, 240))}"` : "the work in hand";
   const inHand =
     files.filter(({ path, action, step }) =>
-      action !== "deleted" && step > turn.step && !isScratch(path, cwd)
-    )
-      .sort((a, b) => b.step - a.step)[0];
-  const said = isOpen(turn) || turn.state === "resumed" ? sentencesOf(oneLine(turn.reply)).at(-1) : undefined;
+      action !== "deleted" && step > Math.max(turn.step, steps - 2) && !isScratch(path, cwd) &&
+      (action !== "read" || isWithin(path, cwd ?? ""))
+    ).sort((a, b) => b.step - a.step)[0];
+  const last = story.at(-1);
+  const isFresh = last?.who === "agent" && callCount(handoff) - (last.calls ?? 0) <= FRESH_CALLS;
+  const said = isFresh && (isOpen(turn) || turn.state === "resumed")
+    ? sentencesOf(oneLine(turn.reply)).at(-1)
+    : undefined;
   const clue = said ? ` (last said: "${slotText(clipEnd(said, 200))}")` : "";
   if (!inHand) {
     return turn.acted
       ? `inspect the latest tool output and go on with ${aim}${clue}`
       : `inspect the project and start on ${aim}`;
   }
-  const verb = inHand.action !== "read" && inHand.step >= steps - 1 ? "edit" : "inspect";
+  const verb = inHand.action === "read" ? "inspect" : "edit";
   return `${verb} ${slotText(shortPath(inHand.path, cwd))} to finish ${aim}${clue}`;
 }
 
 /** The next step that the evidence supports. It starts with edit, run, inspect, ask or wait. */
 export function nextStep(handoff: Handoff): string {
-  const { todos, turn, checks, request_count, agents } = handoff;
+  const { todos, turn, checks, agents } = handoff;
   const working = isOpen(turn) || turn.state === "resumed" || handoff.goal !== null;
   const waits = waitFor(handoff, working);
   if (waits) return waits;
 
   const { changed_step: changedAt, cwd } = handoff;
   const failure = standingFailure(handoff);
-  const todo = todos.find(({ status }) => status === "in_progress") ?? todos[0];
+  // Agents often finish without ticking off their last todo.
+  const left = working || agents.length + handoff.background.length > 0 ||
+    todos.some(({ status }) => status === "pending");
+  const live = todos.filter(({ earlier }) => left && !earlier);
+  const todo = live.find(({ status }) => status === "in_progress") ?? live[0];
   const after = todo ? `, then finish "${slotText(clipEnd(todo.text, 200))}"` : "";
   // A failure from before the request in hand is not what that request asks about.
   if (failure && (failure.step > turn.step || !working && failure === checks.at(-1))) {
@@ -87,16 +107,15 @@ export function nextStep(handoff: Handoff): string {
       failure.evidence ? ` (${slotText(failure.evidence)})` : ""
     }${after}`;
   }
-  if (agents.length > 0 && !(working && todo)) {
+  if (agents.length > 0 && !(working && (todo || lastEdit(handoff) > turn.step))) {
     return `wait for ${listed(agents.map(({ description }) => `agent "${description}"`))}${after}`;
   }
-  const due = failure ??
-    ((checks.at(-1)?.step ?? 0) < lastEdit(handoff)
-      ? checks.findLast(({ status }) => status === "stale")
-      : undefined);
+  const verifying = verifyingCheck(handoff);
+  const isDue = verifying?.status === "stale" && (checks.at(-1)?.step ?? 0) < lastEdit(handoff);
+  const due = failure ?? (isDue ? verifying : undefined);
   if (working || todo) return goOn(handoff, todo) + (due ? `, then run ${code(due, cwd)}` : "");
   if (due) {
     return `run ${code(due, cwd)}, as ${failure ? "it failed last time" : "files changed after it passed"}`;
   }
-  return `ask the user what comes next${request_count > 0 ? ", as the last request is answered" : ""}`;
+  return "ask the user what comes next";
 }

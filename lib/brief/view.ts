@@ -55,6 +55,11 @@ export function currentLines({ turn, turn_at, story }: Handoff): Line[] {
   return isOpen(turn) ? story.slice(story.findLastIndex(({ at }) => at < turn_at) + 1) : [];
 }
 
+/** How many tools the agent has called. */
+export function callCount({ tools }: Handoff): number {
+  return tools.reduce((sum, { calls }) => sum + calls, 0);
+}
+
 /** A check's result in words. */
 export function resultOf({ status, step }: Check, { changed_step }: Handoff): string {
   if (status === "stale") return "passed, but files may have changed since";

@@ -71,3 +71,53 @@ testEachHost(
     assert.equal(slotsOf(session.reply(outputOf(session, ["draft"]))).decisions, decisions);
   },
 );
+
+const ASIDES = {
+  "a question": "how does the gateway sign its webhook payloads?",
+  "a remark": "I approve network access for the staging gateway",
+  "a reaction":
+    "No, the gateway team said that retries, timeouts and duplicate webhooks are their own problem.",
+  "a vague order": "implement the recommended changes",
+  "a finished chore": "fix the typo in the readme",
+};
+
+for (const [kind, words] of Object.entries(ASIDES)) {
+  testEachHost(`${kind} does not replace the session's task as the goal`, (start) => {
+    const session = start().user(TASK).edit("a.ts").edit("b.ts").reply("Done.").user(words).reply("Done.");
+    assert.equal(slotsOf(session).goal, TASK);
+  });
+}
+
+testEachHost('a lapsed "not yet" is not in the goal either', (start) => {
+  const session = start().user(`${TASK} Don't change any files yet.`);
+  assert.match(slotsOf(session).goal, /any files yet/);
+  assert.equal(
+    slotsOf(session.reply("Here is how.").user("Great, build it").edit("a.ts")).goal,
+    `${TASK} — Now: Great, build it`,
+  );
+});
+
+testEachHost("a question in mid-turn is not the work in hand", (start) => {
+  assert.equal(
+    slotsOf(start().user(TASK).edit("a.ts").midTurn("why cents?")).next,
+    `edit a.ts to finish "${TASK}"`,
+  );
+});
+
+testEachHost("the next step repeats neither a last todo left unticked nor an old announcement", (start) => {
+  const finished = start().user(TASK).todos({ "Run the tests": "in_progress" }).run("npm test").reply(
+    "Done.",
+  );
+  assert.match(slotsOf(finished).next, /^ask the user/);
+  const session = start().user(TASK).say("I will merge it now.");
+  assert.match(slotsOf(session).next, /merge it now/);
+  assert.doesNotMatch(slotsOf(session.run("ls").run("ls").run("ls").run("ls")).next, /merge it now/);
+});
+
+testEachHost("the work is verified by all the tests, not by a few or by a linter", (start) => {
+  const { next, state } = slotsOf(
+    start().user(TASK).run("pytest").run("pytest -k tax").run("ruff check").edit("a.py").reply("Done."),
+  );
+  assert.match(next, /^run `pytest`,/);
+  assert.match(state, /verify=`pytest`$/);
+});
