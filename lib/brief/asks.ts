@@ -13,7 +13,7 @@ const MOST_ASKS = 100;
 const ASKS_FOR =
   /\b(?:please|can (?:you|we)|could (?:you|we)|let'?s|i (?:want|need|would like)|i'd like|we (?:need|should|want))\b|^[^\w`]{0,4}(?:(?:now|then|ok|okay|and|also|yeah|yes),? ){0,3}(?:add|address|build|change|check|create|debug|design|do an?|document|fix|find|help|implement|improve|investigate|make|migrate|move|port|refactor|remove|rename|replace|review|rewrite|update|write|task)\b/i;
 const LEANS_BACK =
-  /\b(?:it|this|that|these|those|them|both|too|again|next|more|also|same|above|instead)\b|^\W*(?:ok|okay|and|so)\b/i;
+  /\b(?:it|this|that|these|those|them|both|too|again|next|more|also|same|above|instead)\b|^\W*and\b/i;
 /** How a reaction to the agent's last words opens. */
 const REACTS =
   /^\W*(?:yes|yeah|no|but|or|still|well|hm+|oh|sorry|wait|fair enough|are you sure|you(?:'re| are| also| said))\b/i;

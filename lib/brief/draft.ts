@@ -5,7 +5,7 @@ import { constraintsOf } from "./constraints.ts";
 import { goalOf } from "./goal.ts";
 import { nextStep, standingFailure, verifyingCheck } from "./next_step.ts";
 import { code, listed, slotText } from "./slot_text.ts";
-import { changedFiles, effectsIn, planIsLive, readFiles, resultOf, shortPath } from "./view.ts";
+import { changedFiles, effectsIn, liveTodos, planIsLive, readFiles, resultOf, shortPath } from "./view.ts";
 
 const MOST_FILES = 10;
 const MOST_EFFECTS = 4;
@@ -33,7 +33,7 @@ function fields(values: Record<string, string | undefined>, glue: { key: string;
 
 /** The draft, without `/compact`: one line, in which every slot has evidence in the handoff. */
 export function composeDraft(handoff: Handoff): string {
-  const { notes, todos, agents, branch, worktree, work_directory } = handoff;
+  const { notes, agents, branch, worktree, work_directory } = handoff;
   const goal = goalOf(handoff);
   const changed = changedFiles(handoff).length;
   const shown = standingFailure(handoff) ?? verifyingCheck(handoff);
@@ -63,7 +63,7 @@ export function composeDraft(handoff: Handoff): string {
       done: listed(effectsIn(handoff).reverse(), MOST_EFFECTS),
       tests: shown && resultOf(shown, handoff),
       verify: shown && code(shown, handoff.cwd),
-      in_progress: listed(todos.filter(({ earlier }) => !earlier).map(({ text }) => text)),
+      in_progress: listed(liveTodos(handoff).map(({ text }) => text)),
       agents: listed([
         ...agents.map(({ id, description }) => `${description}${id ? ` (${id})` : ""}`),
         ...handoff.background.map(({ id, type = "command", command }) => `${type} ${id}: ${command}`),

@@ -3,7 +3,7 @@ import { clipEnd } from "../text/clip.ts";
 import { isAcknowledgement } from "../text/cues.ts";
 import { subjectTerms } from "../text/terms.ts";
 import { asksOf, gistOf, isTask, latestAsk, standsAlone } from "./asks.ts";
-import { callCount, currentLines, planIsLive } from "./view.ts";
+import { callCount, currentLines, liveTodos, planIsLive } from "./view.ts";
 
 const LOOK_BACK = 20;
 /** A task is more than a chore once its words and the calls that it led to add up to this. */
@@ -41,8 +41,7 @@ export function goalOf(handoff: Handoff): string {
   const { first, recent } = asksOf(handoff);
   const latest = latestAsk(recent);
   const current = currentLines(handoff);
-  const goesOn = handoff.agents.length > 0 ||
-    handoff.todos.some(({ earlier, status }) => !earlier && status === "pending");
+  const goesOn = handoff.agents.length > 0 || liveTodos(handoff).length > 0;
   const open = latest && (goesOn || current.some(({ who }) => who === "user"));
   const plan = handoff.plan && (planIsLive(handoff) || !first)
     ? `carry out the plan "${handoff.plan.title}"`

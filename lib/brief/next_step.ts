@@ -7,7 +7,7 @@ import { oneLine } from "../text/plain.ts";
 import { asksOf, gistOf, latestAsk } from "./asks.ts";
 import { assignmentOf } from "./goal.ts";
 import { code, listed, slotText } from "./slot_text.ts";
-import { callCount, planIsLive, shortPath } from "./view.ts";
+import { callCount, liveTodos, planIsLive, shortPath } from "./view.ts";
 
 /** `go test -run Tax`, `pytest -k tax`, `pytest a.py::test_tax` */
 const FILTERED = / (?:-run|-k|-t|--(?:filter|grep|tests|testNamePattern))[ =]|::/;
@@ -85,17 +85,14 @@ function goOn(handoff: Handoff, todo: Todo | undefined): string {
 
 /** The next step that the evidence supports. It starts with edit, run, inspect, ask or wait. */
 export function nextStep(handoff: Handoff): string {
-  const { todos, turn, checks, agents } = handoff;
+  const { turn, checks, agents } = handoff;
   const working = isOpen(turn) || turn.state === "resumed" || handoff.goal !== null;
   const waits = waitFor(handoff, working);
   if (waits) return waits;
 
   const { changed_step: changedAt, cwd } = handoff;
   const failure = standingFailure(handoff);
-  // Agents often finish without ticking off their last todo.
-  const left = working || agents.length + handoff.background.length > 0 ||
-    todos.some(({ status }) => status === "pending");
-  const live = todos.filter(({ earlier }) => left && !earlier);
+  const live = liveTodos(handoff);
   const todo = live.find(({ status }) => status === "in_progress") ?? live[0];
   const after = todo ? `, then finish "${slotText(clipEnd(todo.text, 200))}"` : "";
   // A failure from before the request in hand is not what that request asks about.

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Check, Handoff, Line, TouchedFile } from "../model/handoff.ts";
+import type { Check, Handoff, Line, Todo, TouchedFile } from "../model/handoff.ts";
 import { isOpen } from "../record/turn.ts";
 import { isScratch, relativeTo } from "../text/paths.ts";
 import { oneLine, shellWord } from "../text/plain.ts";
@@ -53,6 +53,15 @@ export function byFolder(files: readonly Omit<TouchedFile, "step">[], cwd: strin
 /** The lines of the turn that is still being worked on; none if it has ended. */
 export function currentLines({ turn, turn_at, story }: Handoff): Line[] {
   return isOpen(turn) ? story.slice(story.findLastIndex(({ at }) => at < turn_at) + 1) : [];
+}
+
+/** The todos of the work in hand. Agents often finish without ticking off their last one. */
+export function liveTodos({ todos, turn, goal, agents, background }: Handoff): Todo[] {
+  const goesOn = isOpen(turn) || turn.state === "resumed" || goal !== null ||
+    agents.length + background.length > 0;
+  return goesOn || todos.some(({ status }) => status === "pending")
+    ? todos.filter(({ earlier }) => !earlier)
+    : [];
 }
 
 /** How many tools the agent has called. */
