@@ -55,6 +55,13 @@ const FILLED_SHARE = 0.78;
 /** Pins leave the current request this share of the room, if it needs that. */
 const CURRENT_SHARE = 0.25;
 
+/** How the last turn stands. With a goal, or work in the background, an answered request need not be over. */
+function turnOf({ turn: { state }, goal, agents, background, story }: Handoff): string {
+  const asked = story.some((line) => line.who === "user" && line.via !== "setting" && line.via !== "shell");
+  if (!asked || goal && state !== "interrupted") return "";
+  return TURN[state === "ended" && agents.length + background.length > 0 ? "replied" : state];
+}
+
 function footer(missing: readonly string[], { recall, gaps = [] }: BriefOptions): string {
   const lacks = [...missing, ...gaps];
   return inert(
@@ -104,10 +111,7 @@ export function composeBrief(whole: Handoff, options: BriefOptions): Brief {
     sum(lines, ({ role, text, lead = "" }) => role === "spoken" ? text.length + lead.length + 100 : 0);
   const earlierSize = sum(tellings, ({ role, text }) => role === "spoken" ? text.length : 0);
   const state = stateSections(handoff, options);
-  // With a standing goal, an answered request does not mean that the work is over.
-  const turn = handoff.request_count > 0 && !(handoff.goal && handoff.turn.state !== "interrupted")
-    ? TURN[handoff.turn.state]
-    : "";
+  const turn = turnOf(handoff);
   let pins = 0;
 
   const compose = (room: number): string[] => {

@@ -277,3 +277,9 @@ Deno.test("another thread's assignment is not the user's, even where it is logge
   assert.match(under("Being worked on now", brief), /thread t7\) Port it\./);
   assert.doesNotMatch(brief, /Current request/);
 });
+
+testEachHost("a request is not called over while a subagent still works on it", (start) => {
+  const session = start().user("Review it.").agent("Review the locks").reply("The review is running.");
+  assert.doesNotMatch(briefOf(session), /No request is open/);
+  assert.match(briefOf(session.agentDone("Review the locks").reply("It is fine.")), /No request is open/);
+});
