@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Check, Handoff, Line, Todo, TouchedFile } from "../model/handoff.ts";
 import { isOpen } from "../record/turn.ts";
-import { isScratch, relativeTo } from "../text/paths.ts";
+import { isSamePath, isScratch, relativeTo } from "../text/paths.ts";
 import { oneLine, shellWord } from "../text/plain.ts";
 
 /** A path as it is typed in the session's directory. */
@@ -79,7 +79,7 @@ export function resultOf({ status, step }: Check, { changed_step }: Handoff): st
 /** A check as it is typed in the session's directory. */
 export function commandOf({ core, command, directory }: Check, cwd: string | null): string {
   if (directory === null) return command;
-  return directory && cwd && directory !== cwd
+  return directory && cwd && !isSamePath(directory, cwd)
     ? `cd ${shellWord(shortPath(directory, cwd))} && ${core}`
     : core;
 }

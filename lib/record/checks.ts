@@ -1,6 +1,7 @@
 import type { Check, Handoff } from "../model/handoff.ts";
 import type { Deeds } from "../shell/deeds.ts";
 import { clipEnd } from "../text/clip.ts";
+import { isSamePath } from "../text/paths.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrub, scrubWithin } from "../text/redact.ts";
 
@@ -35,7 +36,7 @@ export function noteChecks(handoff: Handoff, line: string, ran: Deeds["checks"])
     if (evidence && status === "failed") check.evidence = clipEnd(oneLine(scrub(evidence)), 160);
 
     const here = [...handoff.checks, check].filter((other) =>
-      other.directory === directory && directory !== null
+      isSamePath(other.directory, directory) && directory !== null
     );
     // A chain that failed at an unknown link has run again once each of its links has.
     const ranAgain = (old: Check): boolean =>

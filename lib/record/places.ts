@@ -1,7 +1,7 @@
 import type { Fact } from "../model/entry.ts";
 import type { Handoff } from "../model/handoff.ts";
 import type { Place } from "../shell/deeds.ts";
-import { isWithin, withSlashes } from "../text/paths.ts";
+import { isSamePath, isWithin, withSlashes } from "../text/paths.ts";
 import { scrubWithin } from "../text/redact.ts";
 import { type Checkout, type Memo, remember } from "./memo.ts";
 
@@ -41,7 +41,7 @@ export class Places {
       const own = worktree
         ? { directory, worktree }
         : this.#checkoutOf(directory) ?? (branch ? { directory } : undefined);
-      const known = memo.checkouts.find((checkout) => checkout.directory === own?.directory);
+      const known = memo.checkouts.find((checkout) => isSamePath(checkout.directory, own?.directory));
       if (own && !known) remember(memo.checkouts, own);
       Object.assign(
         known ?? own ?? {},

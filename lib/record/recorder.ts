@@ -4,7 +4,7 @@ import { isBrief, isGateSummary, SKILL_NAME } from "../model/markup.ts";
 import { type Deeds, deedsOf } from "../shell/deeds.ts";
 import { clipEnd } from "../text/clip.ts";
 import { idOf } from "../text/id_of.ts";
-import { folderOf, isScratch } from "../text/paths.ts";
+import { absolute, comparable, folderOf, isScratch, isWindowsPath } from "../text/paths.ts";
 import { scrubWithin } from "../text/redact.ts";
 import { noteChange, noteChecks } from "./checks.ts";
 import { clearContext, latestCompaction } from "./context.ts";
@@ -137,13 +137,13 @@ export class Recorder {
       ? [{ ...entry, action: "edited" }]
       : deeds?.files ?? [];
     const changed = files.filter(({ action }) => action !== "read").map(({ path }) =>
-      scrubWithin(path, 4096)
+      scrubWithin(this.#spelled(path), 4096)
     );
     if (changed.length > 0 || deeds?.mayChange) noteChange(handoff, step);
     for (const path of changed) {
-      this.#agentFiles ??= new Set(handoff.agent_files);
-      if (!this.#agentFiles.has(path)) handoff.agent_files.push(path);
-      this.#agentFiles.add(path);
+      this.#agentFiles ??= new Set(handoff.agent_files.map(comparable));
+      if (!this.#agentFiles.has(comparable(path))) handoff.agent_files.push(path);
+      this.#agentFiles.add(comparable(path));
     }
   }
 
@@ -248,21 +248,28 @@ export class Recorder {
     else if (tools.length < 500) tools.push({ name: scrubWithin(tool, 200), calls: 1 });
   }
 
-  #touch({ path: raw, action }: Omit<TouchedFile, "step">): void {
+  /** After `cd /tmp` in Git Bash, only the session's directory still shows that `/c/shop` is a path of Windows. */
+  #spelled(path: string): string {
+    const { cwd } = this.handoff;
+    return cwd && isWindowsPath(cwd) ? absolute(path, cwd) : path;
+  }
+
+  #touch({ path: named, action }: Omit<TouchedFile, "step">): void {
     const { handoff } = this;
+    const raw = this.#spelled(named);
     const step = ++handoff.steps;
-    this.#files ??= new Map(handoff.files.map((file) => [file.path, file]));
+    this.#files ??= new Map(handoff.files.map((file) => [comparable(file.path), file]));
     // A path that is on record has been scrubbed already.
-    const path = this.#files.has(raw) ? raw : scrubWithin(raw, 4096);
+    const path = this.#files.get(comparable(raw))?.path ?? scrubWithin(raw, 4096);
     if (action !== "read") {
       if (!isScratch(path, handoff.work_directory ?? handoff.cwd)) noteChange(handoff, step);
       this.#places.workIn(folderOf(path));
       this.#conversation.change();
     }
-    const file = this.#files.get(path);
+    const file = this.#files.get(comparable(path));
     if (!file) {
       const added = { path, action, step };
-      this.#files.set(path, added);
+      this.#files.set(comparable(path), added);
       handoff.files.push(added);
     } else if (action !== "read" || file.action === "read") {
       file.step = step;

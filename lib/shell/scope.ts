@@ -45,7 +45,9 @@ export function firstScope(directory: string): Scope {
 
 function move(scope: Scope, step: Step): void {
   const here = { directory: scope.directory, via: scope.via };
-  const [target = scope.variables.get("HOME") ?? HOLE] = operandsOf(step.args.filter((arg) => arg !== "/d"));
+  // An option in `cd /d D:\shop`, but alone it is Git Bash's name for a drive.
+  const args = step.args.filter((arg) => arg !== "/d" || step.args.length === 1);
+  const [target = scope.variables.get("HOME") ?? HOLE] = operandsOf(args);
   let there = { directory: pathOf(target, here.directory), via: target.startsWith("/") ? [] : here.via };
   if (step.name === "popd") there = scope.pushed.at(-1) ?? { directory: HOLE, via: [] };
   else if (step.args[0] === "-") there = scope.previous ?? { directory: HOLE, via: [] };

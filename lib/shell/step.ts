@@ -53,7 +53,10 @@ export function isKnown(word: string | undefined): word is string {
 /** The path that a word names in a directory. It has a hole wherever either has one. */
 export function pathOf(word: string, directory: string): string {
   if (word.startsWith(HOLE) || /\0.*\.\./.test(`${directory}/${word}`) && !word.startsWith("/")) return HOLE;
-  if (word.startsWith("/")) return absolute(`.${word}`, "/");
+  if (word.startsWith("/")) {
+    const path = absolute(word, directory);
+    return path === word ? absolute(`.${word}`, "/") : path;
+  }
   const path = absolute(word, directory);
   return directory.startsWith(HOLE) && path === word ? HOLE : path;
 }

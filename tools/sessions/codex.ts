@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { isWindowsPath } from "../../lib/text/paths.ts";
 import { seeded } from "./random.ts";
 import {
   type CompactOptions,
@@ -266,7 +267,7 @@ export class CodexSession extends Session {
       type: "CommandExecution",
       id: this.#invoke("exec_command", { cmd: parsed.cmd }),
       command: ["/bin/bash", "-lc", parsed.cmd],
-      cwd: pathToFileURL(this.cwd).href,
+      cwd: pathToFileURL(this.cwd, { windows: isWindowsPath(this.cwd) }).href,
       parsed_cmd: [parsed],
       status: exitCode === 0 ? "completed" : "failed",
       aggregated_output: output,

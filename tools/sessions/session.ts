@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, posix } from "node:path";
+import { dirname, posix, win32 } from "node:path";
+import { isRooted, isWindowsPath } from "../../lib/text/paths.ts";
 import { type Random, seeded } from "./random.ts";
 
 /** A JSON object: a row, or a part of one. */
@@ -163,7 +164,8 @@ export abstract class Session {
   }
 
   protected absolute(path: string): string {
-    return posix.resolve(this.cwd, path);
+    if (!isWindowsPath(this.cwd)) return posix.resolve(this.cwd, path);
+    return isRooted(path) ? path : win32.join(this.cwd, path);
   }
 
   /** Counts text that enters the context. */
