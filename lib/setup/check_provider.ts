@@ -5,11 +5,11 @@ import { statOf } from "../sys/files.ts";
 import { findProgram } from "../sys/programs.ts";
 import type { Note } from "../wiring/note.ts";
 
-const INTERPRETER = /^(?:node|python[\d.]*|ruby|perl|php|(?:ba|da|z)?sh)$/;
+const INTERPRETER = /^(?:node|py|python[\d.]*|ruby|perl|php|(?:ba|da|z)?sh)(?:\.exe)?$/;
 // A path such as "my tools/keep.mjs", but neither an option nor an address such as "npm:keep/main.js".
 const SCRIPT = /^(?!-|\w{2,}:).*\.(?:[cm]?[jt]s|py|rb|pl|php|sh|ps1|jar)$/;
 // What follows `sh -c`, `node -e` or `python -m` is no script's name.
-const INLINE = /^(?:-[a-z]*[cemp]|(?:--)?eval)$/;
+const INLINE = /^(?:-[a-z]*[cemp]|-[Cc]ommand|(?:--)?eval)$/;
 
 /** The argument that names the script to run, if one plainly does. */
 function scriptOf([program = "", ...args]: readonly string[]): string | undefined {

@@ -2,14 +2,14 @@ import { basename, join } from "node:path";
 import { ALL_HOSTS } from "../hosts/hosts.ts";
 import { VARIABLES } from "../hosts/variables.ts";
 import { listFolder, reachableStat } from "../sys/files.ts";
-import { folderFrom, inHome } from "../sys/folders.ts";
+import { configHome, folderFrom, stateHome } from "../sys/folders.ts";
 
 const NAME = "prep-compact";
 
 /** The folder that every route shares: flags, receipts and the error log, and by default the handoffs. */
 export function stateFolder(): string {
   return folderFrom("PREP_COMPACT_DATA") ??
-    join(folderFrom("XDG_STATE_HOME") ?? inHome(".local/state"), NAME);
+    join(stateHome(), NAME);
 }
 
 /** Our plugin's data folder, if we run as the plugin. Another plugin's may leak into the environment. */
@@ -38,7 +38,7 @@ export function allFolders(): string[] {
 
 /** The folder of the settings file. */
 export function configFolder(): string {
-  return join(folderFrom("XDG_CONFIG_HOME") ?? inHome(".config"), NAME);
+  return join(configHome(), NAME);
 }
 
 /** The settings file. */

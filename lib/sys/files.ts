@@ -19,6 +19,8 @@ import {
 import { dirname } from "node:path";
 import process from "node:process";
 import { codeOf } from "../model/failure.ts";
+import { IS_WINDOWS } from "./is_windows.ts";
+import { pause } from "./sleep.ts";
 
 const ABSENT = ["ENOENT", "ENOTDIR", "ENAMETOOLONG"];
 const UNREACHABLE = [...ABSENT, "ELOOP", "EACCES", "EPERM"];
@@ -100,11 +102,25 @@ function viaTemporary(path: string, data: Content, publish: (temporary: string) 
   }
 }
 
+const IN_USE = ["EPERM", "EACCES", "EBUSY"];
+const LONGEST_PAUSE_MS = 1024;
+
+/** Windows refuses to replace or delete a file while another hook, a virus scanner or an indexer has it open. */
+function whenFree(change: () => void, pauseMs = 1): void {
+  try {
+    change();
+  } catch (error) {
+    if (!IS_WINDOWS || !IN_USE.includes(codeOf(error) ?? "") || pauseMs > LONGEST_PAUSE_MS) throw error;
+    pause(pauseMs);
+    whenFree(change, pauseMs * 2);
+  }
+}
+
 /** Replaces a file with one rename, so that a reader or a crash never meets half of it. */
 export function writeAtomic(path: string, data: Content, mode?: number): void {
   viaTemporary(path, data, (temporary) => {
     if (mode !== undefined) chmodSync(temporary, mode);
-    renameSync(temporary, path);
+    whenFree(() => renameSync(temporary, path));
   });
 }
 
@@ -124,5 +140,5 @@ export function writeOnce(path: string, data: Content): boolean {
 
 /** Deletes a file or a folder, if it is there. */
 export function remove(path: string): void {
-  unlessAbsent(() => rmSync(path, { recursive: true, force: true }));
+  unlessAbsent(() => whenFree(() => rmSync(path, { recursive: true, force: true })));
 }

@@ -1,6 +1,8 @@
 import { Buffer } from "node:buffer";
 import { spawn } from "node:child_process";
 import process from "node:process";
+import { endTree, OWN_TREE } from "./end_tree.ts";
+import { forSpawn } from "./for_spawn.ts";
 
 /** What to give a program, and how far to let it go. */
 export interface Bounds {
@@ -21,25 +23,18 @@ export interface Ending {
 const DRAIN_MS = 250;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/** Runs a program with no shell, in a process group of its own that is ended with it. */
-export function runBounded([program = "", ...args]: readonly string[], bounds: Bounds): Promise<Ending> {
+/** Runs a program with no shell, and ends what it has started with it. */
+export function runBounded(command: readonly string[], bounds: Bounds): Promise<Ending> {
   return new Promise((resolve) => {
     const env = { ...process.env, ...bounds.env };
-    const child = spawn(program, args, { cwd: bounds.cwd, env, detached: true, stdio: "pipe" });
+    const child = spawn(...forSpawn(command, { cwd: bounds.cwd, env, ...OWN_TREE }));
     const chunks: Buffer[] = [];
     let size = 0;
     let complaint = "";
-    const endGroup = (): void => {
-      try {
-        if (child.pid) process.kill(-child.pid, "SIGKILL");
-      } catch {
-        // It has ended by itself.
-      }
-    };
     const finish = (end: Ending["end"], text: string): void => {
       clearTimeout(timer);
       for (const signal of SIGNALS) process.off(signal, interrupted);
-      endGroup();
+      endTree(child);
       child.stdout.destroy();
       child.stderr.destroy();
       resolve({ end, text });
@@ -58,8 +53,8 @@ export function runBounded([program = "", ...args]: readonly string[], bounds: B
     child.on("error", (error) => finish("failed", `it cannot start: ${error.message}`));
     child.on("close", exited);
     child.on("exit", () => {
-      // What it forked may still hold the pipe, even from outside the group.
-      endGroup();
+      // What it forked may still hold the pipe, even from outside its tree.
+      endTree(child);
       clearTimeout(timer);
       timer = setTimeout(exited, DRAIN_MS);
     });

@@ -3,6 +3,7 @@ import { read, writeSync } from "node:fs";
 import { codeOf, Failure } from "../model/failure.ts";
 import { parseRow, type Row } from "../model/json.ts";
 import { LONGEST_LINE } from "./read_rows.ts";
+import { pause } from "./sleep.ts";
 
 const PATIENCE_MS = 800;
 const SILENT = "stayed silent";
@@ -78,7 +79,7 @@ export function writeAll(descriptor: 1 | 2, text: string): void {
     } catch (error) {
       if (codeOf(error) === "EPIPE" || codeOf(error) === "EBADF") return;
       if (codeOf(error) !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      pause(1);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { Failure } from "../../model/failure.ts";
 import { asRow, asText, parseRow, type Row } from "../../model/json.ts";
+import { forSpawn } from "../../sys/for_spawn.ts";
 import { codexHome } from "./home.ts";
 
 /** Sends one request and resolves to its result. */
@@ -10,7 +11,7 @@ const PATIENCE_MS = 60_000;
 
 /** Talks to `codex app-server`, and waits for it to end: while it holds a thread, nobody can resume that. */
 export async function withAppServer<T>(version: string, talk: (call: Call) => Promise<T>): Promise<T> {
-  const child = spawn("codex", ["app-server"], { cwd: codexHome(), stdio: "pipe", timeout: PATIENCE_MS });
+  const child = spawn(...forSpawn(["codex", "app-server"], { cwd: codexHome(), timeout: PATIENCE_MS }));
   const waiting = new Map<unknown, (answer: Row) => void>();
   let unread = "";
   let complaint = "";
