@@ -3,6 +3,8 @@ import type { Settings } from "../model/settings.ts";
 import { ownPath } from "../sys/own_path.ts";
 import { BYTES_PER_TOKEN, counted } from "../text/measure.ts";
 import { oneLine, shellWord } from "../text/plain.ts";
+import { programWord } from "../text/program_word.ts";
+import { ruleWord } from "../wiring/rule_word.ts";
 import { limitsFor } from "./gauge.ts";
 import type { Session } from "./locate.ts";
 import type { Reading } from "./update_record.ts";
@@ -15,9 +17,9 @@ export interface BriefSource extends Partial<BriefOptions> {
 
 /** The command that searches a session from the agent's shell, whatever is on its PATH. */
 function recallCommand({ id, host }: Session): string {
-  return `${shellWord(ownPath())} recall ${
-    host.hooks.allowsOwnRecall?.() ? "--own" : `--session ${shellWord(id)}`
-  }`;
+  return host.hooks.allowsOwnRecall?.()
+    ? `${ruleWord(ownPath())} recall --own`
+    : `${programWord(ownPath())} recall --session ${shellWord(id)}`;
 }
 
 /** What a record lacks, each in a few words. */

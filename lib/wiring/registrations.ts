@@ -3,7 +3,7 @@ import { Failure } from "../model/failure.ts";
 import { asList, asRow, asText, isRow, type Row } from "../model/json.ts";
 import { isOwnPath } from "../sys/own_path.ts";
 import { parseJsonc } from "../text/parse_jsonc.ts";
-import { shellWord } from "../text/plain.ts";
+import { pathInWord, programWord } from "../text/program_word.ts";
 
 /** Groups of hooks by event. A group has a list of `hooks`, its handlers, and may have a `matcher`. */
 export type Hooks = Record<string, Row[]>;
@@ -20,8 +20,9 @@ export interface Registration {
   words: string;
 }
 
+const WORDS = /hook [\w-]+(?: --part \d)?/;
 // As in: '/my bin/prep-compact' hook NAME --part 2 || exit 1
-const COMMAND = /^(.+) (hook [\w-]+(?: --part \d)?)(?: \|\| exit 1)?$/;
+const COMMAND = new RegExp(`^(?:& )?(.+) (${WORDS.source})(?: \\|\\| exit 1)?$`);
 
 /** The content of a file of hooks. One that the host could not read either is an error. */
 export function parseHooksFile(text: string, path: string): Row {
@@ -34,10 +35,20 @@ export function parseHooksFile(text: string, path: string): Row {
   return asRow(value);
 }
 
-/** A plugin's hooks with its launcher, the quoted first word of each command, replaced by a binary. */
-export function pointHooks(hooks: Hooks, binary: string): Hooks {
-  const point = (key: string, value: unknown): unknown =>
-    key === "command" ? asText(value).replace(/^"[^"]+"/, () => shellWord(binary)) : value;
+/** How a handler runs a binary with some words, such as "hook NAME". */
+export type Invocation = (words: string) => Row;
+
+/** The invocation through a shell: `sh`, or on Windows either PowerShell or Git Bash. */
+export function inShell(binary: string, ending = ""): Invocation {
+  return (words) => ({ command: `${programWord(binary)} ${words}${ending}` });
+}
+
+/** A plugin's hooks, each running a binary in place of the plugin's launcher. */
+export function pointHooks(hooks: Hooks, invoke: Invocation): Hooks {
+  const point = (key: string, value: unknown): unknown => {
+    const words = WORDS.exec(asText(asRow(value).command))?.[0];
+    return key === "commandWindows" ? undefined : words ? { ...asRow(value), ...invoke(words) } : value;
+  };
   return JSON.parse(JSON.stringify(hooks, point));
 }
 
@@ -47,9 +58,8 @@ function isOurs(path: string): boolean {
 
 /** The path in one shell word, if it is a binary of ours. Several words are a command of the user's. */
 export function binaryIn(word: string): string | undefined {
-  const path = word.replace(/^(['"])(.*)\1$/, "$2").replaceAll(`'\\''`, "'");
-  const isOneWord = word === shellWord(path) || /^(?:[^\s;&|]+|"[^"]+"|'[^']+')$/.test(word);
-  return isOneWord && isOurs(path) ? path : undefined;
+  const path = pathInWord(word) ?? /^(?:"([^"]+)"|'([^']+)'|([^\s;&|]+))$/.exec(word)?.slice(1).join("");
+  return path && isOurs(path) ? path : undefined;
 }
 
 function invocationOf({ command, args }: Row): { binary?: string; words: string } {

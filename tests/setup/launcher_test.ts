@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROOT } from "../../tools/compile.ts";
 import { BINARY, sandbox } from "../support/sandbox.ts";
-import { copyBinary } from "./machine.ts";
+import { copyBinary, ourHooks } from "./machine.ts";
 import { placeSession } from "./session.ts";
 
 const LAUNCHER = join(ROOT, "skill/bin/prep-compact");
@@ -67,4 +67,29 @@ Deno.test("the launcher takes no binary from the working directory", () => {
   mkdirSync(join(box.root, "bin"));
   for (const name of ["prep-compact", "bin/prep-compact"]) symlinkSync(BINARY, join(box.root, name));
   assert.match(box.run(["--version"], asPlugin(box, { PATH: ":.:bin" })).stderr, /needs its binary/);
+});
+
+Deno.test("sh runs its half of each of the plugin's commands, and turns every failure into status 1", () => {
+  using box = sandbox();
+  box.write("my plugin/bin/prep-compact", '#!/bin/sh\necho "$@"\nexit "$STATUS"\n', 0o755);
+  const hooks = ourHooks(join(ROOT, "skill/hooks/hooks.json"));
+  assert.ok(hooks.length > 0);
+  for (const { command } of hooks) {
+    // PowerShell's half comes last.
+    const [, words] = command.match(/#>; & "\$env:CLAUDE_PLUGIN_ROOT\/bin\/prep-compact\.cmd" (.+)$/);
+    for (const [STATUS, status] of [[0, 0], [2, 1]]) {
+      const env = { STATUS, CLAUDE_PLUGIN_ROOT: join(box.home, "my plugin") };
+      assert.deepEqual(box.run(["-c", command], { binary: "/bin/sh", env }), {
+        status,
+        stdout: `${words}\n`,
+        stderr: "",
+      });
+    }
+  }
+});
+
+Deno.test("each hook of the Codex plugin has the same words on Windows", () => {
+  for (const { command, commandWindows } of ourHooks(join(ROOT, "skill/hooks/codex.json"))) {
+    assert.equal(commandWindows, `& "$env:CLAUDE_PLUGIN_ROOT/bin/prep-compact.cmd"${command.split('"')[2]}`);
+  }
 });

@@ -11,7 +11,8 @@ import { reachableStat } from "../../sys/files.ts";
 import { findProgram } from "../../sys/programs.ts";
 import { runInTerminal } from "../../sys/run_in_terminal.ts";
 import { tell } from "../../sys/stdio.ts";
-import { oneLine, shellWord } from "../../text/plain.ts";
+import { oneLine } from "../../text/plain.ts";
+import { typedLine } from "../../text/typed_line.ts";
 import { openSession, type ReportOptions } from "../open_session.ts";
 import { report } from "../report.ts";
 
@@ -66,7 +67,7 @@ export async function continueSession(named: string | undefined, options: Contin
   });
 
   if (!options.start || options.json) {
-    const line = `cd ${shellWord(directory)} && ${command.map(shellWord).join(" ")}`;
+    const line = typedLine(command, directory);
     return report(options, { host: host.name, session_id: id, command, directory }, () => line);
   }
   // Started from an agent's shell, the new session must not pass for that agent's.

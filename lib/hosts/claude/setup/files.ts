@@ -1,8 +1,9 @@
 import manifest from "../../../../skill/.claude-plugin/plugin.json" with { type: "json" };
 import plugin from "../../../../skill/hooks/hooks.json" with { type: "json" };
 import mod from "../../../../skill/hooks/register.ts" with { type: "text" };
+import { IS_WINDOWS } from "../../../sys/is_windows.ts";
 import type { OwnFiles } from "../../../wiring/own_files.ts";
-import { type Hooks, pointHooks } from "../../../wiring/registrations.ts";
+import { type Hooks, inShell, type Invocation, pointHooks } from "../../../wiring/registrations.ts";
 import { SKILL_PATH, skillFor, UNLISTED_SKILL } from "../../../wiring/skill.ts";
 import { claudeHome } from "../home.ts";
 
@@ -23,10 +24,12 @@ function json(value: unknown): string {
 /**
  * The plugin's hooks, pointed at a binary. They are shell commands, as `args` is ignored before 2.1.139.
  * They end in `|| exit 1` and do not `exec`: status 2 blocks the prompt, and a shell gives it for a
- * damaged file that it takes for a script.
+ * damaged file that it takes for a script. On Windows they have `args`: the shell there may be Git Bash
+ * or PowerShell, which have no such ending in common and are both slow to start.
  */
 export function hooksFor(binary: string): Hooks {
-  return pointHooks(plugin.hooks, binary);
+  const withArgs: Invocation = (words) => ({ command: binary, args: words.split(" ") });
+  return pointHooks(plugin.hooks, IS_WINDOWS ? withArgs : inShell(binary, " || exit 1"));
 }
 
 /** The skill and the gate's mod, pointed at a binary. */

@@ -1,19 +1,21 @@
 import { isAbsolute, join } from "node:path";
 import { Failure } from "../../../model/failure.ts";
 import { asList, asRow, asText, isRow } from "../../../model/json.ts";
+import { IS_WINDOWS } from "../../../sys/is_windows.ts";
 import { parseJsonc } from "../../../text/parse_jsonc.ts";
-import { shellWord } from "../../../text/plain.ts";
 import { backupsOf } from "../../../wiring/backups.ts";
 import { currentText } from "../../../wiring/change.ts";
 import { pruneAt, pushAt, setAt } from "../../../wiring/edit_json.ts";
 import { hooksFile } from "../../../wiring/hooks_file.ts";
 import { binaryIn, parseHooksFile } from "../../../wiring/registrations.ts";
+import { ruleWord } from "../../../wiring/rule_word.ts";
 import type { SharedFile } from "../../../wiring/shared_file.ts";
 import type { Wish } from "../../setup.ts";
 import { claudeHome } from "../home.ts";
 import { hooksFor } from "./files.ts";
 
 const ALLOW = ["permissions", "allow"];
+const SHELLS = IS_WINDOWS ? ["Bash", "PowerShell"] : ["Bash"];
 
 /** The user's settings. */
 export function settingsPath(): string {
@@ -21,17 +23,21 @@ export function settingsPath(): string {
 }
 
 /**
- * The rule that allows `recall --own` and nothing else. It must hold the same quotes as the command. The
- * host unescapes a rule twice: as the text between its brackets, then as a pattern in which `*` is a wildcard.
+ * The rules that allow `recall --own` and nothing else, one for each shell. They must hold the same quotes as
+ * the command. The host unescapes a rule twice: as the text between its brackets, then as a pattern in which
+ * `*` is a wildcard.
  */
-export function recallRule(binary: string): string {
-  return `Bash(${shellWord(binary).replace(/[\\*]/g, "\\$&").replace(/[\\()]/g, "\\$&")} recall --own *)`;
+export function recallRules(binary: string): string[] {
+  const word = ruleWord(binary).replace(/[\\*]/g, "\\$&").replace(/[\\()]/g, "\\$&");
+  return SHELLS.map((shell) => `${shell}(${word} recall --own *)`);
 }
 
 function isRecallRule(rule: string): boolean {
-  const word = /^Bash\((.+) recall --own \*\)$/.exec(rule)?.[1] ?? "";
-  const binary = binaryIn(word.replace(/\\(.)/g, "$1").replace(/\\(.)/g, "$1"));
-  return binary !== undefined && isAbsolute(binary) && rule === recallRule(binary);
+  const word = /^\w+\((.+) recall --own \*\)$/.exec(rule)?.[1] ?? "";
+  const binary = binaryIn(word.replace(/\\(.)/g, "$1").replace(/\\(.)/g, "$1")) ?? "";
+  // There the spelling depends on the environment that `install` ran in.
+  if (IS_WINDOWS) return isAbsolute(binary) || binary.startsWith("~/");
+  return isAbsolute(binary) && recallRules(binary).includes(rule);
 }
 
 function rulesIn(text: string): string[] {
@@ -55,14 +61,13 @@ export function settingsFile({ binary, allowRecall }: Wish): SharedFile {
   const present = currentText(path) ?? "";
   // A rule that was there before our hooks is the user's, even if it reads like ours.
   const theirs = rulesIn(backupsOf(path).at(-1)?.text ?? (hooks.strip(present) === present ? present : ""));
-  const indexOfOurs = (text: string): number =>
-    rulesIn(text).findIndex((rule) => isRecallRule(rule) && !theirs.includes(rule));
-  const value = recallRule(binary);
+  const indexOfOurs = (text: string, shell = ""): number =>
+    rulesIn(text).findIndex((rule) => rule.startsWith(shell) && isRecallRule(rule) && !theirs.includes(rule));
 
-  function withRule(text: string): string {
+  function withRule(text: string, value: string): string {
     if (!allowRecall && indexOfOurs(present) === -1 || rulesIn(text).includes(value)) return text;
     checkPermissions(text, path);
-    const index = indexOfOurs(text);
+    const index = indexOfOurs(text, value.split("(")[0]);
     return index === -1 ? pushAt(text, { at: ALLOW, value }) : setAt(text, { at: [...ALLOW, index], value });
   }
 
@@ -71,5 +76,9 @@ export function settingsFile({ binary, allowRecall }: Wish): SharedFile {
     return index === -1 ? text : withoutRule(pruneAt(text, [...ALLOW, index]));
   }
 
-  return { path, add: (text) => withRule(hooks.add(text)), strip: (text) => hooks.strip(withoutRule(text)) };
+  return {
+    path,
+    add: (text) => recallRules(binary).reduce(withRule, hooks.add(text)),
+    strip: (text) => hooks.strip(withoutRule(text)),
+  };
 }

@@ -11,7 +11,13 @@ import { hooksFile } from "../../../wiring/hooks_file.ts";
 import type { Note } from "../../../wiring/note.ts";
 import { type OwnFiles, placeFiles, removeFiles } from "../../../wiring/own_files.ts";
 import { isBefore, readVersion } from "../../../wiring/read_version.ts";
-import { type Hooks, parseHooksFile, pointHooks, registrations } from "../../../wiring/registrations.ts";
+import {
+  type Hooks,
+  inShell,
+  parseHooksFile,
+  pointHooks,
+  registrations,
+} from "../../../wiring/registrations.ts";
 import { enterFile, leaveFile } from "../../../wiring/shared_file.ts";
 import { SKILL_PATH, skillFor, UNLISTED_SKILL } from "../../../wiring/skill.ts";
 import type { Setup } from "../../setup.ts";
@@ -29,7 +35,7 @@ function hooksPath(): string {
 
 /** Codex trusts an entry by its hash: any change to one makes every user review it again. */
 function hooksFor(binary: string): Hooks {
-  return pointHooks(plugin.hooks, binary);
+  return pointHooks(plugin.hooks, inShell(binary));
 }
 
 function filesFor(binary: string): OwnFiles {
