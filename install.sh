@@ -45,6 +45,7 @@ USAGE
       'Linux aarch64' | 'Linux arm64') echo linux-arm64 ;;
       'Darwin x86_64') echo darwin-x64 ;;
       'Darwin arm64') echo darwin-arm64 ;;
+      MINGW* | MSYS* | CYGWIN*) fail 'on Windows, run install.ps1 in PowerShell' ;;
       *) fail "no release for $system $processor (there are Linux and macOS, on x64 and arm64)" ;;
     esac
   }

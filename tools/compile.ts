@@ -1,14 +1,23 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import process from "node:process";
 import { fileURLToPath } from "node:url";
 
 /** The project's folder. */
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
+/** The binary's file name on a platform, such as "linux-x64". */
+export function binaryName(platform: string): string {
+  return platform.startsWith("windows") ? "prep-compact.exe" : "prep-compact";
+}
+
+/** The platform that this runs on. */
+export const OWN_PLATFORM = `${process.platform.replace("win32", "windows")}-${process.arch}`;
+
 /** Where `deno task build` puts the binary. */
-export const BINARY = join(ROOT, "dist/prep-compact");
+export const BINARY = join(ROOT, "dist", binaryName(OWN_PLATFORM));
 
 /** The Bun that npm installed for this platform. */
 export const BUN = join(ROOT, "node_modules/bun/bin/bun.exe");
@@ -23,6 +32,7 @@ export interface Compilation {
 
 // Without these, a repository's `.env` or `bunfig.toml` would configure the hooks that run in it.
 const SEALED = ["--no-compile-autoload-dotenv", "--no-compile-autoload-bunfig"];
+const BYTECODE = ["--bytecode", "--format=esm", "--trim"];
 const NATIVE = [
   "--aot",
   "--trim-locales=en",
@@ -41,17 +51,13 @@ function sourceDigest(): string {
 
 /** Compiles a program into one executable, the way that we ship ours. */
 export function compile({ entry, outfile, foreign }: Compilation): void {
+  // Windows gets bytecode from its own Bun too, since that is the build that is tested.
+  const own = process.platform === "win32" ? BYTECODE : NATIVE;
   const mode = foreign
-    ? [
-      "--bytecode",
-      "--format=esm",
-      "--trim",
-      `--target=${foreign.target}`,
-      `--compile-executable-path=${foreign.runtime}`,
-    ]
-    : NATIVE;
+    ? [...BYTECODE, `--target=${foreign.target}`, `--compile-executable-path=${foreign.runtime}`]
+    : own;
   const flags = ["--minify", "--define", `SOURCE_DIGEST="${sourceDigest()}"`, ...SEALED, ...mode];
-  execFileSync(BUN, ["build", "--compile", ...flags, entry, "--outfile", outfile], {
+  execFileSync(BUN, ["build", "--compile", ...flags, resolve(ROOT, entry), "--outfile", outfile], {
     cwd: ROOT,
     stdio: "pipe",
   });

@@ -11,8 +11,8 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import project from "../../deno.json" with { type: "json" };
-import { ROOT } from "../../tools/compile.ts";
-import { OWN_PLATFORM, pack, seal } from "../../tools/release.ts";
+import { OWN_PLATFORM, ROOT } from "../../tools/compile.ts";
+import { pack, seal } from "../../tools/release.ts";
 import { findProgram, fire, HOOK_FILES, ourHooks } from "../setup/machine.ts";
 import { placeSession } from "../setup/session.ts";
 import { snapshot } from "../setup/snapshot.ts";

@@ -13,7 +13,8 @@ import { bareMachine, FULL, serveFolder } from "./served_release.ts";
 const release = (...args) =>
   spawnSync(process.execPath, ["task", "release", ...args], { cwd: ROOT, encoding: "utf8" });
 
-const archiveOf = (platform) => `prep-compact-${project.version}-${platform}.tar.gz`;
+const archiveOf = (platform) =>
+  `prep-compact-${project.version}-${platform}.${platform === "windows-x64" ? "zip" : "tar.gz"}`;
 
 /** The platform that an ELF or Mach-O header names. */
 function platformOf(binary) {
@@ -30,12 +31,14 @@ Deno.test(
     assert.equal(status, 0, stderr);
     assert.deepEqual(readdirSync(served.folder).sort(), [
       "SHA256SUMS",
+      "install.ps1",
       "install.sh",
       ...PLATFORMS.map(archiveOf).sort(),
     ]);
     const run = (program, ...args) => execFileSync(program, args, { cwd: served.folder, maxBuffer: 1 << 28 });
-    assert.equal(String(run("sha256sum", "--check", "SHA256SUMS")).match(/: OK$/gm).length, 5);
-    for (const platform of PLATFORMS) {
+    assert.equal(String(run("sha256sum", "--check", "SHA256SUMS")).match(/: OK$/gm).length, 7);
+    // tests/windows runs the one that is left out.
+    for (const platform of PLATFORMS.filter((name) => name !== "windows-x64")) {
       assert.equal(String(run("tar", "-tzf", archiveOf(platform))), "prep-compact\nLICENSE\n");
       assert.equal(platformOf(run("tar", "-xzOf", archiveOf(platform), "prep-compact")), platform);
     }
@@ -55,11 +58,22 @@ Deno.test("--no-build lists this version's archives and stamps the address as pl
   }
   const { status, stderr } = release("file:///o'brien/$&/v{version}", "--no-build", "--out", box.home);
   assert.equal(status, 0, stderr);
-  assert.deepEqual(box.read("SHA256SUMS").match(/(?<=^[0-9a-f]{64} {2}).+/gm), [...archives, "install.sh"]);
-  const original = readFileSync(join(ROOT, "install.sh"), "utf8").split("\n");
-  assert.deepEqual(box.read("install.sh").split("\n").filter((line, at) => line !== original[at]), [
+  assert.deepEqual(box.read("SHA256SUMS").match(/(?<=^[0-9a-f]{64} {2}).+/gm), [
+    ...archives,
+    "install.ps1",
+    "install.sh",
+  ]);
+  function stamped(name) {
+    const original = readFileSync(join(ROOT, name), "utf8").split("\n");
+    return box.read(name).split("\n").filter((line, at) => line !== original[at]);
+  }
+  assert.deepEqual(stamped("install.sh"), [
     "  release_url='file:///o%27brien/$&/v{version}'",
     `  release_version='${project.version}'`,
+  ]);
+  assert.deepEqual(stamped("install.ps1"), [
+    "  $release_url = 'file:///o%27brien/$&/v{version}'",
+    `  $release_version = '${project.version}'`,
   ]);
 });
 
@@ -68,7 +82,7 @@ Deno.test("a release is refused without an address, for an unknown platform, or 
   const cases = [
     [[], /missing required argument 'address'/],
     [["downloads"], /Expected an http, https or file URL/],
-    [["file:///releases", "--platform", "windows-x64"], /Allowed choices are linux-x64/],
+    [["file:///releases", "--platform", "freebsd-x64"], /Allowed choices are linux-x64/],
     [["file:///releases", "--no-build"], /no archive of version/],
   ];
   for (const [args, message] of cases) {

@@ -3,7 +3,8 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
-import { OWN_PLATFORM, pack, seal } from "../../tools/release.ts";
+import { OWN_PLATFORM } from "../../tools/compile.ts";
+import { pack, seal } from "../../tools/release.ts";
 import { findProgram, machine } from "../setup/machine.ts";
 import { BINARY } from "../support/sandbox.ts";
 
