@@ -15,7 +15,10 @@ env:
 
 jobs:
   test:
-    runs-on: ubuntu-24.04
+    strategy:
+      matrix:
+        runner: [ubuntu-24.04, macos-15]
+    runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v5
       - name: Match the tag with deno.json
@@ -23,6 +26,38 @@ jobs:
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version deno.json)"
       - run: npx -y "$DENO" task check
       - run: npx -y "$DENO" task test
+
+  # Windows gets the cross build that `deno task test:windows` runs under Wine.
+  build-windows:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - run: npx -y "$DENO" task release "$ADDRESS" --platform windows-x64
+      - uses: actions/upload-artifact@v4
+        with:
+          name: windows-x64
+          path: dist/release/*
+          if-no-files-found: error
+
+  test-windows:
+    needs: build-windows
+    runs-on: windows-2025
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          name: windows-x64
+          path: dist/windows
+      - name: Install the hosts
+        run: |
+          npx -y "$DENO" task hosts
+          modules=$PWD/tests/real_hosts/installed/node_modules
+          cygpath -w "$modules/@anthropic-ai/claude-code-win32-x64" \
+            "$modules/@openai/codex-win32-x64/vendor/x86_64-pc-windows-msvc/bin" >>"$GITHUB_PATH"
+      - run: npx -y "$DENO" test -A --no-check --no-config tests/windows
 
   # Bun compiles ahead of time only for the platform that it runs on.
   build:
@@ -59,7 +94,7 @@ jobs:
           if-no-files-found: error
 
   publish:
-    needs: build
+    needs: [build, test-windows]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
