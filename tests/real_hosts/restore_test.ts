@@ -171,8 +171,11 @@ for (const host of [claude, codex]) {
       user.box.configure({ brief_percent: 25 });
       await user.install();
       const session = await user.open();
+      // As pins, since a long message that Codex keeps is shortened.
       for (let turn = 0; turn < 20; turn++) {
-        await session.prompt(Array.from({ length: 12 }, (_, n) => sentence(turn * 12 + n)).join(" "));
+        await session.prompt(
+          Array.from({ length: 12 }, (_, n) => `pin: ${sentence(turn * 12 + n)}`).join("\n"),
+        );
       }
       await session.chat();
       const { request } = await session.compact("mid-turn");
