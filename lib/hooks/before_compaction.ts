@@ -1,6 +1,7 @@
 import { steering } from "../brief/steering.ts";
 import { historyAsText } from "../gate/digest_lines.ts";
 import type { Impending, Outcome } from "../hosts/hooks.ts";
+import { toldOf } from "../session/gauge.ts";
 import { CompactionState } from "../session/compaction_state.ts";
 import { beginCompaction, refusalAfter, refusalIn, rule } from "./at_gate.ts";
 import { awaitLag, claim, type EventOf, type HookContext } from "./context.ts";
@@ -32,7 +33,8 @@ async function gate(
 ): Promise<Outcome | undefined> {
   const { session, settings } = context;
   if (settings.provider) await awaitLag(session);
-  const { path = "local", resets = false } = await session.host.hooks.nextCompaction?.(session.path) ?? {};
+  const { path = "local", resets = false } =
+    await session.host.hooks.nextCompaction?.(session.path, toldOf(session).launch) ?? {};
   // A replacement waits on disk for the next hook, so it needs leave to store the user's words.
   const mayReplace = resets && settings.user_quotes;
   const ruling = await rule(context, { occasion: { trigger, instructions, path, mayReplace } });

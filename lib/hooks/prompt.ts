@@ -1,5 +1,5 @@
 import type { Outcome } from "../hosts/hooks.ts";
-import { compactedWithin, limitsOf, seekUsage, withHints } from "../session/gauge.ts";
+import { compactedWithin, fateOf, limitsOf, seekUsage } from "../session/gauge.ts";
 import { recordFolder, recordPaths } from "../store/paths.ts";
 import { roughly } from "../text/measure.ts";
 import { oneLine } from "../text/plain.ts";
@@ -38,7 +38,7 @@ async function warn({ session, settings }: HookContext, deadline: number): Promi
   if (!size) return [];
   const warned = warnedFlag(session);
   const usage = seekUsage(session, size);
-  const limits = usage && await limitsOf(host, withHints(session, usage), settings);
+  const limits = usage && await limitsOf(session, usage, settings);
   if (!usage || !limits || usage.tokens < limits.threshold) {
     warned.clear();
     return [];
@@ -56,9 +56,7 @@ async function warn({ session, settings }: HookContext, deadline: number): Promi
   await updateRecord(session, { quotes: settings.user_quotes, deadline, lean: true });
   const record = recordPaths(key, recordFolder(key)).state;
   return [
-    `The context holds ${roughly(usage.tokens)} tokens; ${host.title} compacts near ${
-      roughly(limits.point)
-    }.`,
+    `The context holds ${roughly(usage.tokens)} tokens; ${host.title} ${fateOf(limits)}.`,
     `Run ${skillCommand(session)} to draft a tailored /compact. Handoff: ${oneLine(record)}`,
   ];
 }

@@ -17,11 +17,20 @@ async function handle(event: HookEvent, context: HookContext): Promise<Outcome |
       return (await import("./prompt.ts")).onPrompt(event, context);
     case "rest":
       return (await import("./rest.ts")).onRest(event, context);
+    case "point":
+      return (await import("../session/gauge.ts")).saveTold(context.session, { point: event.point });
     case "before_compaction":
       return (await import("./before_compaction.ts")).beforeCompaction(event, context);
     case "handover":
       return (await import("./handover.ts")).onHandover(event, context);
     case "start":
+      if (event.source !== "compact" && context.session.host.hooks.launch) {
+        await aside(
+          "reading the host's options",
+          context,
+          async () => (await import("../session/gauge.ts")).noteLaunch(context.session),
+        );
+      }
       return (await import("./start.ts")).onStart(event, context);
     case "clearing":
       return (await import("./clearing.ts")).onClearing(event, context);
@@ -43,9 +52,9 @@ export async function runHook([name, ...options]: readonly string[], bare?: Row)
     if (!request) return;
     trace.during += ` ${request.name}`;
 
-    const { sessionId: id, transcript } = request;
+    const { sessionId: id, transcript, project } = request;
     const key = trace.session = await fileKey(id);
-    const session = { host, id, key, path: isAbsolute(transcript) ? transcript : "", cached: true };
+    const session = { host, id, key, project, path: isAbsolute(transcript) ? transcript : "", cached: true };
     const { settings } = await loadSettings();
     const part = Number(/--part[ =](\d)/.exec(options.join(" "))?.[1] ?? 1);
     const context = { session, settings, part, alone: bare !== undefined };

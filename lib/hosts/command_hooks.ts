@@ -45,6 +45,7 @@ export function requestFor(payload: Row, own: HookEvent | undefined): HookReques
     name: asText(payload.hook_event_name),
     sessionId,
     transcript: asText(payload.transcript_path),
+    project: asText(payload.cwd),
     event,
   };
 }

@@ -31,6 +31,8 @@ export type HookEvent =
   | { kind: "prompt"; text: string; occasion: string; planner?(): Promise<Link | undefined> }
   /** A turn or a compaction is over, and is in the transcript. */
   | { kind: "rest"; window?: number }
+  /** The host says where it will compact. */
+  | { kind: "point"; point?: Point }
   | ({ kind: "before_compaction"; occasion: string } & Impending)
   /** `early` is a question about a compaction that may never come. */
   | ({ kind: "handover"; early: boolean; handover: Handover } & Impending)
@@ -48,6 +50,8 @@ export interface HookRequest {
   sessionId: string;
   /** Empty if the host does not say. */
   transcript: string;
+  /** The folder whose settings the host has loaded; empty if it does not say. */
+  project?: string;
   event: HookEvent;
 }
 
@@ -65,10 +69,19 @@ export interface Outcome {
   replacement?: unknown;
 }
 
+/** The size of context at which a host compacts; or, if it never does by itself, at which it can go no further. */
+export type Point = number | { fullAt: number };
+
 /** What is known about when a session will compact. */
 export interface PointFacts extends Partial<Usage> {
   /** The context's size at this model's latest automatic compaction. */
   observed?: number;
+  /** The folder whose settings the host has loaded. */
+  project?: string;
+  /** Leave out whatever the project's settings have moved. */
+  withoutProject?: boolean;
+  /** What `Hooks.launch` gave when the session last started. */
+  launch?: Row;
 }
 
 /** How a host calls us, and what it can do with an answer. */
@@ -78,7 +91,7 @@ export interface Hooks {
   /** What to print for an outcome. */
   answer(outcome: Outcome, request: HookRequest): Row | string | undefined;
   /** Reads a status bar's payload, if the host has one. */
-  statusOf?(payload: Row): { sessionId: string; transcript: string; window?: number };
+  statusOf?(payload: Row): { sessionId: string; transcript: string; window?: number; project?: string };
   /** Whether some versions start a hook's program without its arguments. */
   mayDropArguments?: boolean;
   /** Whether the user has let the agent run `recall --own` without asking. */
@@ -98,7 +111,9 @@ export interface Hooks {
   /** Whether a compaction is in the transcript before its brief is asked for, which may be late, and twice. */
   restoresLate: boolean;
   /** How a session's next compaction will go. One that `resets` leaves nothing but a hook's text. */
-  nextCompaction?(transcript: string): Promise<{ path: CompactionPath; resets: boolean }>;
-  /** The size of context at which the host compacts. */
-  compactionPoint(facts: PointFacts): Promise<number>;
+  nextCompaction?(transcript: string, launch?: Row): Promise<{ path: CompactionPath; resets: boolean }>;
+  /** Asked in a hook at a session's start: the options of the host's command line that bear on a compaction. */
+  launch?(): Promise<Row | undefined>;
+  /** Where the host compacts. */
+  compactionPoint(facts: PointFacts): Point | Promise<Point>;
 }

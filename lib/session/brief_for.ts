@@ -5,7 +5,7 @@ import { BYTES_PER_TOKEN, counted } from "../text/measure.ts";
 import { oneLine, shellWord } from "../text/plain.ts";
 import { programWord } from "../text/program_word.ts";
 import { ruleWord } from "../wiring/rule_word.ts";
-import { limitsFor } from "./gauge.ts";
+import { budgetPoint } from "./gauge.ts";
 import type { Session } from "./locate.ts";
 import type { Reading } from "./update_record.ts";
 
@@ -54,6 +54,6 @@ export function briefAt(
 
 /** Like `briefAt`, at the point where the host will compact this session. */
 export async function briefFor(session: Session, source: BriefSource): Promise<Brief> {
-  const { point } = await limitsFor(session, source.reading.handoff, source.settings);
+  const point = await budgetPoint(session, source.reading.handoff);
   return briefAt(session, { ...source, point });
 }

@@ -6,7 +6,7 @@ import type { Progress } from "../store/progress.ts";
 import type { RankCache } from "../text/rank_words.ts";
 import { briefAt } from "./brief_for.ts";
 import { foldChain } from "./fold_chain.ts";
-import { limitsFor } from "./gauge.ts";
+import { budgetPoint } from "./gauge.ts";
 import { historyAt } from "./history.ts";
 import type { Session } from "./locate.ts";
 import { segmentAt } from "./read_entries.ts";
@@ -39,7 +39,7 @@ export async function* compactionsOf(session: Session, settings: Settings): Asyn
     // It came with an ancestor's stored record, and its transcript is gone.
     if (!snapshot) continue;
     const before: Handoff = { ...JSON.parse(snapshot.state), story: handoff.story.slice(0, snapshot.lines) };
-    const { point } = await limitsFor(session, before, settings);
+    const point = await budgetPoint(session, before);
     const after = entriesIn(await historyAt(session, progress, { after: index }));
     const brief = (): string =>
       briefAt(session, { reading: { handoff: before }, settings, point, cache }).parts.join("\n");

@@ -24,7 +24,7 @@ import { oneLine } from "../text/plain.ts";
 import { scrubWithin } from "../text/redact.ts";
 import { readSession } from "./read_session.ts";
 import type { Reading } from "./update_record.ts";
-import { limitsFor } from "./gauge.ts";
+import { budgetPoint } from "./gauge.ts";
 import { historyAt } from "./history.ts";
 import type { Session } from "./locate.ts";
 
@@ -76,13 +76,13 @@ export function proposerOf({ command, timeout_ms = 30_000, on_failure }: Provide
 
 /** A session's history and the request that a provider would get for it. */
 export async function prepare(
-  { session, settings, reading, occasion, handover }: Case,
+  { session, reading, occasion, handover }: Case,
 ): Promise<Pick<Ruling, "request" | "messages">> {
   const { handoff, unread } = reading;
   // With a gap in the reading, the last compaction that it knows may lie gigabytes back.
   const recorded = unread > 0 ? [] : (await historyAt(session, reading, "now")).messages;
   const messages = handover?.live(recorded) ?? recorded;
-  const { point } = await limitsFor(session, handoff, settings);
+  const point = await budgetPoint(session, handoff);
   return {
     messages,
     request: buildRequest({ handoff, items: toItems(entriesIn({ messages })), point }, occasion),

@@ -15,6 +15,8 @@ export interface Session {
   key: string;
   /** Its transcript. */
   path: string;
+  /** The folder whose settings the host has loaded, if a payload has said. */
+  project?: string;
   /** Whether its handoff is cached in the store. */
   cached: boolean;
   /** Whether the cache may be read but not written. */

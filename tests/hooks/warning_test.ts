@@ -62,7 +62,7 @@ Deno.test("the window that Stop reports wins over the model's name", () => {
   using box = sandbox();
   const run = live(box, claude({ model: "claude-opus-4-6" }).user("Go.").reply("Done."));
   run.fire("Stop", { extra: { context_window: { context_window_size: 1_000_000 } } });
-  assert.deepEqual([warnsAt(run, 150_000), warnsAt(run, 293_600)], [false, true]);
+  assert.deepEqual([warnsAt(run, 150_000), warnsAt(run, 450_000)], [false, true]);
 });
 
 testOnBothHosts("the warning comes once a crossing, and re-arms below the threshold", (box, start) => {

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { entriesIn } from "../../lib/record/live_history.ts";
 import type { Settings } from "../../lib/model/settings.ts";
 import { briefFor } from "../../lib/session/brief_for.ts";
-import { limitsFor } from "../../lib/session/gauge.ts";
+import { budgetPoint } from "../../lib/session/gauge.ts";
 import { historyAt } from "../../lib/session/history.ts";
 import { type Session, sessionAt } from "../../lib/session/locate.ts";
 import { readSession } from "../../lib/session/read_session.ts";
@@ -81,7 +81,7 @@ export async function probeTable(
       settings,
       compactions: handoff.compactions.length,
     });
-    const { point } = await limitsFor(session, handoff, settings);
+    const point = await budgetPoint(session, handoff);
     const digest = textOf(
       compactExtractively(entriesIn(await historyAt(session, reading, "now")), { handoff, point }),
     );

@@ -37,6 +37,7 @@ export async function status(options: ReportOptions & { line?: boolean }): Promi
     tokens,
     threshold: limits.threshold,
     compaction_point: limits.point,
+    auto_compaction: limits.automatic,
     trend,
     compactions,
     ...tracked,
@@ -47,9 +48,10 @@ export async function status(options: ReportOptions & { line?: boolean }): Promi
 /** The session of a status bar's payload, with the model's window. */
 async function fromPayload(): Promise<{ session: Session; window?: number }> {
   const host = ALL_HOSTS.find(({ hooks }) => hooks.statusOf);
-  const { sessionId: id, transcript: path, window } = host?.hooks.statusOf?.(await readPayload()) ?? {};
+  const { sessionId: id, transcript: path, window, project } = host?.hooks.statusOf?.(await readPayload()) ??
+    {};
   const session = host && id && path
-    ? { host, id, key: await fileKey(id), path, cached: true }
+    ? { host, id, key: await fileKey(id), path, project, cached: true }
     : await locate({ session: id || undefined, transcript: path || undefined });
   return { session, window };
 }

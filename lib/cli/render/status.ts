@@ -1,6 +1,6 @@
 import { inventory } from "../../brief/brief.ts";
 import type { Handoff } from "../../model/handoff.ts";
-import type { Limits } from "../../session/gauge.ts";
+import { fateOf, type Limits } from "../../session/gauge.ts";
 import { counted, roughly } from "../../text/measure.ts";
 import { bar, columns, cut, paint, wrap } from "./terminal.ts";
 
@@ -70,7 +70,7 @@ export function renderStatus(status: Status): string {
     paint.dim(cut([handoff.cwd, handoff.branch].filter(Boolean).join(" on "), width)),
     "",
     `${gaugeBar(status, 40)}  ${size}`,
-    paint.dim(`warns at ${roughly(threshold)}, compacts near ${roughly(point)}`),
+    paint.dim(`warns at ${roughly(threshold)}, ${fateOf(status)}`),
     "",
     ...plot(status, width - MARGIN),
     ...wrap(`Tracked: ${inventory(handoff) || "nothing yet"}`, width),
@@ -88,7 +88,7 @@ export function renderStatusLine(status: Status): string {
   const { handoff: { tokens, compactions, pins, todos }, threshold, point } = status;
   return [
     `${gaugeBar(status, 10)} ${tokens === null ? "?" : roughly(tokens)}/${roughly(point)}`,
-    (tokens ?? 0) >= threshold && "compaction is near",
+    (tokens ?? 0) >= threshold && (status.automatic ? "compaction is near" : "nearly full"),
     compactions.length > 0 && counted(compactions.length, "compaction"),
     pins.length > 0 && counted(pins.length, "pin"),
     todos.length > 0 && counted(todos.length, "todo"),

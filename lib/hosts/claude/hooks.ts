@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import process from "node:process";
 import { readText } from "../../sys/files.ts";
+import { folderFrom } from "../../sys/folders.ts";
 import { claudeHome } from "./home.ts";
 import { asNumber, asRow, asText, type Row } from "../../model/json.ts";
 import { commonAnswer, commonEvent, impendingIn, requestFor } from "../command_hooks.ts";
 import type { HookEvent, Hooks } from "../hooks.ts";
 import { modHandover } from "./mod.ts";
-import { compactionPoint } from "./point.ts";
+import { compactionPoint, reportedPoint } from "./point.ts";
 
 /** The event name that our mod gives its payload. */
 const MOD = "session.compact";
@@ -37,6 +38,7 @@ function eventOf(payload: Row): HookEvent | undefined {
   if (payload.hook_event_name === "SessionStart" && payload.source === "clear") {
     return { kind: "start", source: "new", terminal: process.env.CLAUDE_PID };
   }
+  if (payload.hook_event_name === "session.measure") return { kind: "point", point: reportedPoint(payload) };
   if (payload.hook_event_name !== MOD) return commonEvent(payload);
   const early = payload.trigger === "precompute";
   return { kind: "handover", early, handover: modHandover(payload.messages), ...impendingIn(payload) };
@@ -44,7 +46,9 @@ function eventOf(payload: Row): HookEvent | undefined {
 
 /** Claude Code's command hooks, and its `session.compact` mod. */
 export const hooks: Hooks = {
-  requestOf: (payload) => requestFor(payload, eventOf(payload)),
+  // A payload's `cwd` follows the agent's `cd`; the settings do not.
+  requestOf: (payload) =>
+    requestFor({ ...payload, cwd: folderFrom("CLAUDE_PROJECT_DIR") ?? payload.cwd }, eventOf(payload)),
   answer(outcome, request) {
     const { refusal, replacement, steering } = outcome;
     if (refusal) return request.name === MOD ? { skip: refusal } : { decision: "block", reason: refusal };
@@ -54,6 +58,7 @@ export const hooks: Hooks = {
     sessionId: asText(payload.session_id),
     transcript: asText(payload.transcript_path),
     window: windowIn(payload),
+    project: asText(asRow(payload.workspace).project_dir),
   }),
   // Before 2.1.139.
   mayDropArguments: true,

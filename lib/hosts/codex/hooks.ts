@@ -1,7 +1,8 @@
 import { asText, type Row } from "../../model/json.ts";
 import { commonAnswer, commonEvent, requestFor } from "../command_hooks.ts";
 import type { HookEvent, Hooks } from "../hooks.ts";
-import { compactionPoint, compactsRemotely, resetsContext } from "./config.ts";
+import { compactsRemotely, resetsContext } from "./config.ts";
+import { compactionPoint, launchIn } from "./point.ts";
 import { APPROVED_PLAN } from "./rows.ts";
 import { metaOf } from "./sessions.ts";
 
@@ -35,10 +36,12 @@ export const hooks: Hooks = {
   // A longer limit would cost users their trust in the hook, and two hooks have caught up before this one.
   patienceMs: 7000,
   restoresLate: true,
-  async nextCompaction(transcript) {
-    const resets = await resetsContext();
-    const remote = !resets && await compactsRemotely(asText((await metaOf(transcript)).model_provider));
+  async nextCompaction(transcript, launch) {
+    const resets = await resetsContext(launch);
+    const remote = !resets &&
+      await compactsRemotely(asText((await metaOf(transcript)).model_provider), launch);
     return { resets, path: remote ? "remote_v2" : "local" };
   },
+  launch: async () => launchIn(await (await import("../../sys/parent_arguments.ts")).parentArguments()),
   compactionPoint,
 };

@@ -63,7 +63,8 @@ export const claude = {
       "--output-format=stream-json",
       "--permission-mode=default",
       "--permission-prompt-tool=stdio",
-      `--model=${MODEL}`,
+      `--model=${this.model ?? MODEL}`,
+      ...this.options ?? [],
       isNew ? `--session-id=${id}` : `--resume=${id}`,
       ...forkOf ? [`--resume=${forkOf}`, "--fork-session"] : [],
     ], { ...place, onEvent: allowTool });
