@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
-import { eastAsianWidth } from "get-east-asian-width";
+import stringWidth from "string-width";
 import { claude } from "../../tools/sessions/claude.ts";
 import { firstTurn, live, testOnBothHosts } from "../faults/live_session.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const ESCAPE = "\x1b";
-const widthOf = (line) =>
-  [...line].reduce((width, letter) => width + eastAsianWidth(letter.codePointAt(0)), 0);
 
 function crowded(start) {
   const long = "請求書 and invoices ".repeat(12);
@@ -32,7 +30,7 @@ testOnBothHosts("reports fit 80 columns, and have colour only where it is wanted
   const { select } = live(box, crowded(start));
   for (const args of [["status", ...select], ["audit", ...select], ["audit", "--all"], ["sessions"]]) {
     const piped = box.out(args, { env: { TERM: "xterm-256color", CI: "true" } });
-    assert.deepEqual(piped.split("\n").filter((line) => widthOf(line) > 80 || line.includes(ESCAPE)), []);
+    assert.deepEqual(piped.split("\n").filter((line) => stringWidth(line) > 80 || line.includes(ESCAPE)), []);
     assert.ok(box.out(args, { env: { FORCE_COLOR: "1" } }).includes(ESCAPE));
     assert.equal(box.out(args, { env: { FORCE_COLOR: "1", NO_COLOR: "1" } }), piped);
   }

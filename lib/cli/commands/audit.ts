@@ -11,7 +11,7 @@ import { oneLine } from "../../text/plain.ts";
 import { type ReportOptions, strictSettings } from "../open_session.ts";
 import { report } from "../report.ts";
 import { METHOD, renderAllAudits, renderAudits, type SessionAudit } from "../render/audit.ts";
-import { bar, isTerminal } from "../render/terminal.ts";
+import { bar, isTerminal } from "../render/paint.ts";
 
 const CLEAR_LINE = "\r\x1b[K";
 

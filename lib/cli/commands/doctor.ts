@@ -4,7 +4,8 @@ import type { Finding } from "../../setup/finding.ts";
 import { counted } from "../../text/measure.ts";
 import { oneLine } from "../../text/plain.ts";
 import { report } from "../report.ts";
-import { columns, isTerminal, paint, wrap } from "../render/terminal.ts";
+import { isTerminal, paint } from "../render/paint.ts";
+import { columns, wrap } from "../render/terminal.ts";
 
 const INDENT = " ".repeat(8);
 const COLOURS = { ok: paint.green, warning: paint.yellow, error: paint.red };

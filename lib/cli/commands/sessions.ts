@@ -4,7 +4,8 @@ import { allTranscripts, type Glance, glanceAt } from "../../session/listing.ts"
 import { ageOf, roughly } from "../../text/measure.ts";
 import { oneLine } from "../../text/plain.ts";
 import { report } from "../report.ts";
-import { cell, columns, cut, paint } from "../render/terminal.ts";
+import { paint } from "../render/paint.ts";
+import { cell, columns, cut } from "../render/terminal.ts";
 
 /** Lists the most recent sessions of all hosts. */
 export async function sessions(options: { limit: number; json?: boolean }): Promise<void> {

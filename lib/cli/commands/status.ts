@@ -10,7 +10,7 @@ import { loadSettings } from "../../store/settings.ts";
 import { print, readPayload } from "../../sys/stdio.ts";
 import { openSession, type ReportOptions } from "../open_session.ts";
 import { report } from "../report.ts";
-import { renderStatus, renderStatusLine } from "../render/status.ts";
+import { renderStatusLine } from "../render/status_line.ts";
 
 const LINE_PATIENCE_MS = 300;
 
@@ -42,6 +42,8 @@ export async function status(options: ReportOptions & { line?: boolean }): Promi
     compactions,
     ...tracked,
   };
+  // A status bar asks often, and is spared the libraries that measure text.
+  const { renderStatus } = await import("../render/status.ts");
   report(options, value, () => renderStatus({ title: session.host.title, handoff, ...limits }));
 }
 

@@ -1,6 +1,7 @@
 import { type Audit, CATEGORIES } from "../../brief/audit.ts";
 import { counted, roughly, sum } from "../../text/measure.ts";
-import { bar, columns, cut, paint, wrap } from "./terminal.ts";
+import { bar, paint } from "./paint.ts";
+import { columns, cut, wrap } from "./terminal.ts";
 
 /** An audit, with the session that it is of. */
 export type SessionAudit = Audit & { session_id: string; host: string };

@@ -1,23 +1,13 @@
 import { inventory } from "../../brief/brief.ts";
-import type { Handoff } from "../../model/handoff.ts";
-import { fateOf, type Limits } from "../../session/gauge.ts";
+import { fateOf } from "../../session/gauge.ts";
 import { counted, roughly } from "../../text/measure.ts";
-import { bar, columns, cut, paint, wrap } from "./terminal.ts";
-
-/** What `status` shows. */
-export interface Status extends Limits {
-  title: string;
-  handoff: Handoff;
-}
+import { paint } from "./paint.ts";
+import { gaugeBar, type Status } from "./status_line.ts";
+import { columns, cut, wrap } from "./terminal.ts";
 
 const PLOT_ROWS = 6;
 const EIGHTHS = " ▁▂▃▄▅▆▇█";
 const MARGIN = 7;
-
-function gaugeBar({ handoff: { tokens }, threshold, point }: Status, width: number): string {
-  const [full, rest] = bar((tokens ?? 0) / point, width);
-  return ((tokens ?? 0) >= threshold ? paint.yellow : paint.green)(full) + paint.dim(rest);
-}
 
 function plot({ handoff: { trend, compactions }, threshold, point }: Status, room: number): string[] {
   const { points, stride } = trend;
@@ -81,16 +71,4 @@ export function renderStatus(status: Status): string {
       ? [`Skipped ${counted(handoff.skipped_lines, "broken line")} of the transcript`]
       : [],
   ].join("\n");
-}
-
-/** The one line of `status --line`. */
-export function renderStatusLine(status: Status): string {
-  const { handoff: { tokens, compactions, pins, todos }, threshold, point } = status;
-  return [
-    `${gaugeBar(status, 10)} ${tokens === null ? "?" : roughly(tokens)}/${roughly(point)}`,
-    (tokens ?? 0) >= threshold && (status.automatic ? "compaction is near" : "nearly full"),
-    compactions.length > 0 && counted(compactions.length, "compaction"),
-    pins.length > 0 && counted(pins.length, "pin"),
-    todos.length > 0 && counted(todos.length, "todo"),
-  ].filter(Boolean).join(" · ");
 }
