@@ -22,7 +22,7 @@ export function launchIn(args: readonly string[]): Row | undefined {
     const [, option, attached] = /^(-[pc]|--profile\b|--config\b)=?(.*)/.exec(word) ?? [];
     const value = attached || (args[at + 1] ?? "");
     const [key = "", number = ""] = value.split("=").map((part) => part.trim());
-    if (option === "-p" || option === "--profile") launch.profile = value;
+    if (option === "-p" || option === "--profile") launch.profile ??= value;
     else if (option && [LIMIT, AFTER_TURN].includes(key)) launch[key] = Number(number.replaceAll("_", ""));
   }
   return Object.keys(launch).length > 0 ? launch : undefined;
