@@ -121,3 +121,14 @@ testEachHost("the work is verified by all the tests, not by a few or by a linter
   assert.match(next, /^run `pytest`,/);
   assert.match(state, /verify=`pytest`$/);
 });
+
+testEachHost("the user's pins and plain rules are the draft's constraints", (start) => {
+  const session = start().user("pin: amounts are in cents\nRename the order model to Purchase.").reply(
+    "Renamed.",
+  ).user("Never change the ledger schema.").reply("Noted.")
+    .user(TASK).edit("a.ts");
+  assert.equal(
+    slotsOf(session).decisions,
+    "constraints=amounts are in cents / Never change the ledger schema.",
+  );
+});

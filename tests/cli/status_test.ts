@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { utimesSync } from "node:fs";
 import stringWidth from "string-width";
 import { claude } from "../../tools/sessions/claude.ts";
 import { firstTurn, live, testOnBothHosts } from "../faults/live_session.ts";
@@ -27,7 +28,10 @@ testOnBothHosts("status shows the gauge, the compactions and the pins", (box, st
 });
 
 testOnBothHosts("reports fit 80 columns, and have colour only where it is wanted", (box, start) => {
-  const { select } = live(box, crowded(start));
+  const { select, path } = live(box, crowded(start));
+  // An age in seconds would differ from one run to the next.
+  const earlier = new Date(Date.now() - 1.5 * 3_600_000);
+  utimesSync(path, earlier, earlier);
   for (const args of [["status", ...select], ["audit", ...select], ["audit", "--all"], ["sessions"]]) {
     const piped = box.out(args, { env: { TERM: "xterm-256color", CI: "true" } });
     assert.deepEqual(piped.split("\n").filter((line) => stringWidth(line) > 80 || line.includes(ESCAPE)), []);

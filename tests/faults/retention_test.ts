@@ -104,3 +104,15 @@ testOnBothHosts("a session that was resumed a moment ago keeps its receipts", as
   live(box, firstTurn(start())).fire("Stop");
   assert.equal(box.json(["receipts", "--json", ...old.select]).receipts.length, 1);
 });
+
+testOnBothHosts(
+  "an old record stays if its transcript has gone on with no hook to see it",
+  async (box, start) => {
+    const old = await recorded(box, firstTurn(start()));
+    age(box, 31);
+    old.session.user("Go on.").reply("Done.");
+    old.save();
+    live(box, firstTurn(start())).fire("Stop");
+    assert.ok(existsSync(old.record));
+  },
+);

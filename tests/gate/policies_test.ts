@@ -121,3 +121,12 @@ Deno.test("a provider's arguments pass through no shell", async () => {
   await ask(box, run);
   assert.equal(leftBy(box, "got"), "$HOME; *");
 });
+
+Deno.test("with user_quotes off, no replacement waits on disk for Codex's reset", async () => {
+  using box = sandbox();
+  const { run } = open(box, codex());
+  box.configure({ user_quotes: false, provider: { name: "extractive", on_failure: "fallback" } });
+  await ask(box, run);
+  assert.ok(!JSON.stringify(box.stored()).includes(RULE));
+  assert.ok(afterReset(run).includes(RULE));
+});

@@ -124,3 +124,21 @@ Deno.test("the budget counts the kept items too, whatever budget the candidate c
   ]);
   assert.equal(judge(candidate).receipt.reason, "over_budget");
 });
+
+Deno.test("a range that ends after the declared input is a mismatch", () => {
+  using box = sandbox();
+  const { request, request: { items }, judge } = atGate(box, firstTurn(claude()));
+  const candidate = replacingAll(request);
+  candidate.hookSpecificOutput.runtime_receipt.input_item_range = rangeOf(items[0], items.at(-2));
+  assert.equal(judge(candidate).receipt.reason, "receipt_mismatch");
+});
+
+Deno.test("no summary may stand between a call and its result", () => {
+  using box = sandbox();
+  const session = claude().user("Look.").call("Read", { file_path: "/a" });
+  const first = session.lastCall;
+  session.call("Read", { file_path: "/b" }).result({ output: "b" }).result({ output: "a" }, first);
+  const { request, request: { items }, judge } = atGate(box, session);
+  assert.equal(items[2].call_id, items[3].call_id);
+  assert.equal(judge(replacing(request, [rangeOf(items[2], items[3])])).receipt.reason, "splits_tool_pair");
+});
