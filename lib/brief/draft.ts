@@ -5,7 +5,16 @@ import { constraintsOf } from "./constraints.ts";
 import { goalOf } from "./goal.ts";
 import { nextStep, standingFailure, verifyingCheck } from "./next_step.ts";
 import { code, listed, slotText } from "./slot_text.ts";
-import { changedFiles, effectsIn, liveTodos, planIsLive, readFiles, resultOf, shortPath } from "./view.ts";
+import {
+  changedFiles,
+  effectsIn,
+  liveTodos,
+  planIsLive,
+  readFiles,
+  resultOf,
+  shortPath,
+  waitingIn,
+} from "./view.ts";
 
 const MOST_FILES = 10;
 const MOST_EFFECTS = 4;
@@ -40,7 +49,7 @@ export function composeDraft(handoff: Handoff): string {
   const place = `${branch ? ` on ${branch}` : ""}${
     worktree ? ` in worktree ${worktree}` : work_directory ? ` in ${work_directory}` : ""
   }`;
-  const refused = handoff.waiting.filter(({ kind }) => kind === "denied").map(({ text }) =>
+  const refused = waitingIn(handoff).filter(({ kind }) => kind === "denied").map(({ text }) =>
     `the user refused ${text}`
   );
   const constraints = constraintsOf(handoff, goal).filter((rule) => !notes.constraints.includes(rule));

@@ -7,7 +7,7 @@ import { oneLine } from "../text/plain.ts";
 import { asksOf, gistOf, latestAsk } from "./asks.ts";
 import { assignmentOf } from "./goal.ts";
 import { code, listed, slotText } from "./slot_text.ts";
-import { callCount, liveTodos, planIsLive, shortPath } from "./view.ts";
+import { callCount, liveTodos, planIsLive, shortPath, waitingIn } from "./view.ts";
 
 /** `go test -run Tax`, `pytest -k tax`, `pytest a.py::test_tax` */
 const FILTERED = / (?:-run|-k|-t|--(?:filter|grep|tests|testNamePattern))[ =]|::/;
@@ -38,7 +38,8 @@ function lastEdit({ files, cwd }: Handoff): number {
 }
 
 /** What only the user can move on. */
-function waitFor({ waiting, turn }: Handoff, working: boolean): string | undefined {
+function waitFor(handoff: Handoff, working: boolean): string | undefined {
+  const [waiting, { turn }] = [waitingIn(handoff), handoff];
   // A question with an id does not hold the work up.
   const asked =
     waiting.find(({ kind, id, passed_over }) => kind !== "denied" && !(id && (working || passed_over))) ??

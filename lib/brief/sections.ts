@@ -2,7 +2,16 @@ import type { Check, Handoff, Line, Waiting } from "../model/handoff.ts";
 import { isScheduled } from "../record/work.ts";
 import { clipEnd } from "../text/clip.ts";
 import { oneLine } from "../text/plain.ts";
-import { byFolder, changedFiles, commandOf, planIsLive, readFiles, resultOf, shortPath } from "./view.ts";
+import {
+  byFolder,
+  changedFiles,
+  commandOf,
+  planIsLive,
+  readFiles,
+  resultOf,
+  shortPath,
+  waitingIn,
+} from "./view.ts";
 
 /** A heading of the brief with its entries. */
 export interface Section {
@@ -98,7 +107,8 @@ function checkEntries(handoff: Handoff): string[] {
 
 /** What waits on the user, and the state of the work, in order of priority. */
 export function stateSections(handoff: Handoff, { planIsBack }: { planIsBack?: boolean }): Section[] {
-  const { cwd, waiting, todos, agents, background } = handoff;
+  const { cwd, todos, agents, background } = handoff;
+  const waiting = waitingIn(handoff);
   const refused = handoff.denied.filter((action) => !waiting.some(({ text }) => text === action));
   const work = (scheduled: boolean): string[] =>
     background.filter((work) => isScheduled(work) === scheduled).map((

@@ -51,8 +51,12 @@ export function byFolder(files: readonly Omit<TouchedFile, "step">[], cwd: strin
 }
 
 /** The lines of the turn that is still being worked on; none if it has ended. */
-export function currentLines({ turn, turn_at, story }: Handoff): Line[] {
-  return isOpen(turn) ? story.slice(story.findLastIndex(({ at }) => at < turn_at) + 1) : [];
+export function currentLines(handoff: Handoff): Line[] {
+  return isOpen(handoff.turn) ? lastTurn(handoff) : [];
+}
+
+function lastTurn({ turn_at, story }: Handoff): Line[] {
+  return story.slice(story.findLastIndex(({ at }) => at < turn_at) + 1);
 }
 
 /** The todos of the work in hand. Agents often finish without ticking off their last one. */
@@ -82,6 +86,16 @@ export function commandOf({ core, command, directory }: Check, cwd: string | nul
   return directory && cwd && !isSamePath(directory, cwd)
     ? `cd ${shellWord(shortPath(directory, cwd))} && ${core}`
     : core;
+}
+
+/** What waits on the user. A refusal that came with their words has said how to go on. */
+export function waitingIn(handoff: Handoff): Handoff["waiting"] {
+  const explained = lastTurn(handoff).flatMap((line) =>
+    line.who === "user" && line.via === "denial" ? [oneLine(line.context ?? "").slice(0, 190)] : []
+  );
+  return handoff.waiting.filter(({ kind, text }) =>
+    kind !== "denied" || !explained.includes(text.slice(0, 190))
+  );
 }
 
 /** Whether the work is on the latest approved plan. */

@@ -206,9 +206,7 @@ export class Conversation {
     if (kind === "allowed") return;
     this.settle();
     handoff.denied = [...handoff.denied, action].slice(-MOST_DENIED);
-    // A refusal that comes with the user's words has said how to go on.
-    const last = handoff.story.at(-1);
-    if (last?.who !== "user" || last.at !== this.story.at) handoff.waiting.push({ kind, text: action });
+    handoff.waiting.push({ kind, text: action });
   }
 
   /** A plan is proposed, approved or rejected. */

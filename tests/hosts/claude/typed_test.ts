@@ -75,7 +75,9 @@ Deno.test("the reason for a denial is the user's words, and the denied check nev
     { text: "Not now, the server is running.", via: "denial", context: "Bash npm run build" },
   ]);
   const { waiting, denied, checks } = recordOf(session);
-  assert.deepEqual([waiting, denied], [[], ["Bash npm run build"]]);
+  assert.deepEqual([waiting, denied], [[{ kind: "denied", text: "Bash npm run build" }], [
+    "Bash npm run build",
+  ]]);
   assert.deepEqual(checks, []);
 });
 
