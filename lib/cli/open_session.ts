@@ -44,3 +44,10 @@ export function noteGaps({ handoff, cursor }: Reading): void {
     tell(`prep-compact: the earlier transcript ${missing && `${oneLine(missing)} `}is missing, ${cost}`);
   }
 }
+
+/** Tells the user why some sessions are left out of a list, where the cause is one that they can act on. */
+export function noteTrouble(error: unknown, path?: string): undefined {
+  if (error instanceof Failure) {
+    tell(`prep-compact: ${oneLine(`${path ? `skipped ${path}: ` : ""}${error.message}`)}`);
+  }
+}

@@ -47,9 +47,10 @@ export function buildProgram(): Command {
     command(name, description, example)
       .option("--session <id>", "the session (default: the agent's own)")
       .addOption(
-        new Option("--transcript <file>", "a .jsonl or .jsonl.zst file; nothing is stored").conflicts(
-          "session",
-        ),
+        new Option("--transcript <file>", "a .jsonl or .jsonl.zst file, or an export; nothing is stored")
+          .conflicts(
+            "session",
+          ),
       );
   const json = "print JSON";
   const report = (name: string, description: string, example?: string): Command =>

@@ -20,12 +20,16 @@ export function isDigest(summary: string): boolean {
   return summaryBody(summary) !== summary && summaryBody(summary).startsWith("Digest, oldest first.");
 }
 
-/** A whole history as one text, for a host that takes nothing else. */
-export function historyAsText(items: readonly Item[]): string {
-  const lines = items.flatMap(({ kind, tool, text = "" }) => {
+/** Some items as the lines of a digest. */
+export function linesOf(items: readonly Item[]): string[] {
+  return items.flatMap(({ kind, tool, text = "" }) => {
     if (kind === "opaque" || isBrief(text)) return [];
     if (kind === "summary" && isDigest(text)) return summaryBody(text).split("\n").slice(1);
     return [format({ label: LABELS[kind] ?? "Result" }, tool ? `${tool} ${text}` : summaryBody(text))];
   });
-  return markSummary([DIGEST_HEADER, ...lines].join("\n"));
+}
+
+/** A whole history as one text, for a host that takes nothing else. */
+export function historyAsText(items: readonly Item[]): string {
+  return markSummary([DIGEST_HEADER, ...linesOf(items)].join("\n"));
 }

@@ -23,6 +23,8 @@ async function handle(event: HookEvent, context: HookContext): Promise<Outcome |
       return (await import("./before_compaction.ts")).beforeCompaction(event, context);
     case "handover":
       return (await import("./handover.ts")).onHandover(event, context);
+    case "request":
+      return (await import("./request.ts")).onRequest(context);
     case "start":
       if (event.source !== "compact" && context.session.host.hooks.launch) {
         await aside(

@@ -22,7 +22,7 @@ export interface Handover {
   express(
     kept: readonly Kept[],
     old: { messages: readonly Message[]; handoff: Handoff; restores: boolean },
-  ): Expressed;
+  ): Expressed | Promise<Expressed>;
 }
 
 /** What a host can tell us. `occasion` is the same for hooks that fire for the same prompt or compaction. */
@@ -36,6 +36,8 @@ export type HookEvent =
   | ({ kind: "before_compaction"; occasion: string } & Impending)
   /** `early` is a question about a compaction that may never come. */
   | ({ kind: "handover"; early: boolean; handover: Handover } & Impending)
+  /** A request is about to go out with a summary in it, and the host stores nothing that we add to it. */
+  | { kind: "request" }
   /** `terminal` is set if the session takes the place of a cleared one, and is that of its `clearing`. */
   | { kind: "start"; source: "compact" | "resume" | "new"; terminal?: string }
   /** The user clears the session. `approvedAt` is the position of a plan that they approve by that. */

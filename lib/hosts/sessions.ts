@@ -18,6 +18,8 @@ export interface Extent {
 export interface Storage {
   /** Undefined if no transcript is there. */
   extentOf(path: string): Extent | undefined;
+  /** Throws the cause if something is there that it should be able to read, and cannot. */
+  demand?(path: string): void;
   read(path: string, reading: RowReading): Promise<{ offset: number; done: boolean }>;
   /** The rows in a span that hold one of some texts, newest first. */
   backward(path: string, search: Span & { marks: readonly string[]; deadline: number }): Iterable<Row>;
@@ -37,7 +39,7 @@ export interface Sessions {
   /** Holds the session's id in the agent's shell. */
   variable: string;
   storage: Storage;
-  /** The transcripts of all sessions on this machine. */
+  /** The transcripts of all sessions on this machine. It throws a `Failure` if their store cannot be read. */
   list(): string[];
   /** A session's current transcript, going by names alone. */
   find(id: string): string | undefined;

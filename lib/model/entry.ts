@@ -92,6 +92,8 @@ export interface Compacted {
   path?: CompactionPath;
   /** The positions of the earlier rows that stay. */
   keeps?: number[];
+  /** Or the position from which all rows stay, but for earlier summaries. */
+  keepsFrom?: number;
   /** The new history, where the host writes it out. */
   history?: Message[];
 }

@@ -18,10 +18,13 @@ export class LiveHistory {
       this.#reasoning.rows.push(row);
     } else if (entry.kind === "compaction") {
       const keeps = new Set<number | undefined>(entry.keeps);
-      this.messages = entry.history ??
-        this.messages.filter((message) => keeps.has(this.#positions.get(message)));
+      const { keepsFrom = Infinity } = entry;
+      this.messages = entry.history ?? this.messages.filter((message) => {
+        const position = this.#positions.get(message);
+        return keeps.has(position) || (position ?? -1) >= keepsFrom && message.entries[0]?.kind !== "summary";
+      });
       this.compaction = entry;
-      this.#awaitsSummary = keeps.size > 0;
+      this.#awaitsSummary = keeps.size > 0 || keepsFrom < at;
       this.#reasoning = { tokens: 0, rows: [] };
     } else if (entry.kind === "cleared") {
       this.messages = [];

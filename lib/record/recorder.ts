@@ -171,7 +171,7 @@ export class Recorder {
     this.#story.relay(entry.relay, idOf(entry));
   }
 
-  #compacted({ id, trigger, tokensBefore, keeps = [], midTurn }: Compacted, at: number): void {
+  #compacted({ id, trigger, tokensBefore, keeps = [], keepsFrom, midTurn }: Compacted, at: number): void {
     const { handoff } = this;
     if (midTurn && handoff.turn.state === "replied") handoff.turn.state = "working";
     handoff.compactions.push({
@@ -181,7 +181,7 @@ export class Recorder {
       sample: handoff.trend.samples,
       restored: false,
       id: scrubWithin(id, 80),
-      from: keeps.reduce((oldest, kept) => Math.min(oldest, kept), at),
+      from: keeps.reduce((oldest, kept) => Math.min(oldest, kept), keepsFrom ?? at),
       at,
       step: handoff.steps,
     });

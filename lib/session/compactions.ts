@@ -2,6 +2,8 @@ import type { Evidence } from "../brief/audit.ts";
 import type { Handoff } from "../model/handoff.ts";
 import type { Settings } from "../model/settings.ts";
 import { entriesIn } from "../record/live_history.ts";
+import { deliveries } from "../store/briefs.ts";
+import { fileKey } from "../store/paths.ts";
 import type { Progress } from "../store/progress.ts";
 import type { RankCache } from "../text/rank_words.ts";
 import { briefAt } from "./brief_for.ts";
@@ -33,8 +35,10 @@ export async function* compactionsOf(session: Session, settings: Settings): Asyn
     },
   });
   const { handoff, cursor: { bases } } = progress;
+  const delivered = deliveries(await fileKey(session.id)).get()?.compactions ?? [];
   const cache: RankCache = new Map();
   for (const [index, compaction] of handoff.compactions.entries()) {
+    compaction.restored ||= delivered.includes(compaction.id);
     const snapshot = snapshots.get(handoff)?.[index];
     // It came with an ancestor's stored record, and its transcript is gone.
     if (!snapshot) continue;

@@ -120,7 +120,7 @@ async function judge(
 }
 
 /** The requests that a new history holds word for word, by id, and its other words, by key. */
-function heldIn(items: readonly Item[], handoff: Handoff): string[] {
+export function heldIn(items: readonly Item[], handoff: Handoff): string[] {
   const textsOf = (...kinds: string[]): string =>
     items.map(({ kind, text, user_text }) => kinds.includes(kind) ? text : user_text).join("\n");
   const others = handoff.story.filter(({ who }) => who === "other").map(({ id, text }): Request => ({
@@ -152,7 +152,7 @@ export async function runGate(gated: Case, proposer: Proposer | undefined): Prom
   if (verdict.replacement) {
     const { items } = verdict.replacement;
     const kept = replacementOf(items, prepared);
-    const expressed = gated.handover?.express(kept, {
+    const expressed = await gated.handover?.express(kept, {
       ...prepared,
       handoff,
       restores: gated.settings.restore,

@@ -1,5 +1,6 @@
 import type { Host } from "../hosts/host.ts";
 import { ALL_HOSTS } from "../hosts/hosts.ts";
+import { Failure } from "../model/failure.ts";
 import { clipEnd } from "../text/clip.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrubWithin } from "../text/redact.ts";
@@ -28,10 +29,24 @@ export interface Glance {
 
 const HEAD_BYTES = 4 * 1024 * 1024;
 
+/** Hears why some sessions cannot be read. */
+export type OnTrouble = (failure: Failure) => void;
+
+/** A host's transcripts. A store that cannot be read must not hide the other hosts'. */
+export function transcriptsOf(host: Host, onTrouble?: OnTrouble): string[] {
+  try {
+    return host.sessions.list();
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    onTrouble?.(error);
+    return [];
+  }
+}
+
 /** The transcripts of some hosts, newest first. */
-export function allTranscripts(hosts: readonly Host[] = ALL_HOSTS): Found[] {
+export function allTranscripts(hosts: readonly Host[] = ALL_HOSTS, onTrouble?: OnTrouble): Found[] {
   return hosts.flatMap((host) =>
-    host.sessions.list().flatMap((path) => {
+    transcriptsOf(host, onTrouble).flatMap((path) => {
       const extent = host.sessions.storage.extentOf(path);
       return extent?.size ? [{ host, path, size: extent.size, modified: extent.modified }] : [];
     })

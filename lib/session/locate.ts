@@ -55,7 +55,7 @@ export async function sessionNamed(id: string): Promise<Session> {
     return session(host, path);
   }
   for (const host of ALL_HOSTS) {
-    for (const path of host.sessions.list()) {
+    for (const path of (await import("./listing.ts")).transcriptsOf(host)) {
       if (
         host.sessions.storage.extentOf(path) && (await probe(path, host).catch(() => undefined))?.id === id
       ) {

@@ -56,9 +56,16 @@ export function segmentAt(chain: Chain, position: number): Segment {
   return segmentsOf(chain).find(({ end }) => position < end)!;
 }
 
-/** Tells whether each of a rising series of positions lies in one of some spans. */
+/**
+ * Tells whether each of a rising series of positions was taken back by one of some rewinds. A rewind that is
+ * itself taken back no longer counts, so going back into an abandoned branch revives it.
+ */
 export function spanTest(spans: readonly Span[]): (position: number) => boolean {
-  const sorted = spans.toSorted((a, b) => a.start - b.start);
+  const sorted: Span[] = [];
+  for (const span of spans.toSorted((a, b) => b.end - a.end || a.start - b.start)) {
+    if (span.end <= (sorted.at(-1)?.start ?? Infinity)) sorted.push(span);
+  }
+  sorted.reverse();
   let next = 0;
   return (position) => {
     while (next < sorted.length && sorted[next]!.end <= position) next++;

@@ -1,5 +1,6 @@
 import type { Host } from "../hosts/host.ts";
 import type { Entry } from "../model/entry.ts";
+import { Failure } from "../model/failure.ts";
 import { allTranscripts, type Found } from "../session/listing.ts";
 import { probe } from "../session/probe.ts";
 import { readEntries } from "../session/read_entries.ts";
@@ -43,10 +44,15 @@ async function troubleWith({ host, path }: Found): Promise<string | undefined> {
 
 /** Checks that a host's latest transcripts are still understood: a new version may change their format. */
 export async function checkFormat(host: Host): Promise<Finding[]> {
-  const latest = allTranscripts([host]).slice(0, SAMPLED);
   const findings: Finding[] = [];
+  const latest = allTranscripts([host], (failure) => {
+    const [, message = "", fix] = /^(.*) \((.*)\)$/s.exec(failure.message) ?? [];
+    findings.push({ level: "warning", subject: host.title, message, fix });
+  }).slice(0, SAMPLED);
   for (const found of latest) {
-    const trouble = await troubleWith(found).catch(() => "it cannot be read");
+    const trouble = await troubleWith(found).catch((error) =>
+      error instanceof Failure ? error.message : "it cannot be read"
+    );
     if (!trouble) continue;
     findings.push({
       level: found === latest[0] ? "error" : "warning",

@@ -8,7 +8,7 @@ const DAY_MS = 86_400_000;
 /** `handoff-KEY.json`, `flags-KEY`, or a killed writer's `story-KEY.jsonl.123.tmp` */
 const ENTRY = /^(handoff|story|ledger|receipts|flags)-([\w-]+)(?:\.(?:jsonl?|bin)(\.\d+\.tmp)?)?$/;
 const FLAG =
-  /^(?:compaction|restoring|snapshot|handover|replacement|receipt|warned|gauge|told|shortlist|link|pinned|seen|claim-[\w-]*)(?:\.\d+\.tmp)?$/;
+  /^(?:compaction|restoring|snapshot|handover|replacement|receipt|warned|gauge|told|shortlist|link|pinned|seen|brief|delivered|claim-[\w-]*)(?:\.\d+\.tmp)?$/;
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const OPENINGS: Record<string, RegExp> = {
   handoff: /^\{(?:"format":\d+,)?"version":1,"host":"/,

@@ -1,4 +1,5 @@
 import { audit as auditOne } from "../../brief/audit.ts";
+import { ALL_HOSTS } from "../../hosts/hosts.ts";
 import { messageOf } from "../../model/failure.ts";
 import type { Settings } from "../../model/settings.ts";
 import { compactionsOf } from "../../session/compactions.ts";
@@ -8,7 +9,7 @@ import { probe } from "../../session/probe.ts";
 import { tell, writeAll } from "../../sys/stdio.ts";
 import { sum } from "../../text/measure.ts";
 import { oneLine } from "../../text/plain.ts";
-import { type ReportOptions, strictSettings } from "../open_session.ts";
+import { noteTrouble, type ReportOptions, strictSettings } from "../open_session.ts";
 import { report } from "../report.ts";
 import { METHOD, renderAllAudits, renderAudits, type SessionAudit } from "../render/audit.ts";
 import { bar, isTerminal } from "../render/paint.ts";
@@ -42,7 +43,7 @@ export async function audit(options: ReportOptions & { all?: boolean }): Promise
     return report(options, { method: METHOD, compactions }, () => renderAudits(compactions));
   }
 
-  const transcripts = allTranscripts().reverse();
+  const transcripts = allTranscripts(ALL_HOSTS, noteTrouble).reverse();
   const total = sum(transcripts, ({ size }) => size);
   const progress = isTerminal(2) ? (text: string) => writeAll(2, CLEAR_LINE + text) : () => {};
   const compactions: SessionAudit[] = [];

@@ -1,8 +1,9 @@
 import { basename } from "node:path";
-import { anyHost } from "../../hosts/hosts.ts";
+import { ALL_HOSTS, anyHost } from "../../hosts/hosts.ts";
 import { allTranscripts, type Glance, glanceAt } from "../../session/listing.ts";
 import { ageOf, roughly } from "../../text/measure.ts";
 import { oneLine } from "../../text/plain.ts";
+import { noteTrouble } from "../open_session.ts";
 import { report } from "../report.ts";
 import { paint } from "../render/paint.ts";
 import { cell, columns, cut } from "../render/terminal.ts";
@@ -10,10 +11,10 @@ import { cell, columns, cut } from "../render/terminal.ts";
 /** Lists the most recent sessions of all hosts. */
 export async function sessions(options: { limit: number; json?: boolean }): Promise<void> {
   const glances: Glance[] = [];
-  for (const found of allTranscripts()) {
+  for (const found of allTranscripts(ALL_HOSTS, noteTrouble)) {
     if (glances.length === options.limit) break;
     // One unreadable file must not hide the others.
-    const glance = await glanceAt(found).catch(() => undefined);
+    const glance = await glanceAt(found).catch((error) => noteTrouble(error, found.path));
     if (glance) glances.push(glance);
   }
   report(
@@ -28,8 +29,8 @@ function render({ id, host, project, first_request, tokens, modified }: Glance):
     `${ageOf(Date.parse(modified))} ago`.padStart(8)
   }`;
   return [
-    `${paint.bold(oneLine(id).padEnd(36))}  ${host.padEnd(6)}  ${
-      paint.cyan(cell(basename(project?.replace(/\/\.(?:\w+\/)?worktrees\/.*/, "") ?? ""), 19))
+    `${paint.bold(oneLine(id).padEnd(36))}  ${host.padEnd(8)}  ${
+      paint.cyan(cell(basename(project?.replace(/\/\.(?:\w+\/)?worktrees\/.*/, "") ?? ""), 17))
     } ${figures}`,
     `  ${paint.dim(cut(first_request ?? "(no request of its own)", columns() - 2))}`,
   ];

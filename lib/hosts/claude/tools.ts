@@ -3,6 +3,7 @@ import { asList, asRow, asText, pick, type Row } from "../../model/json.ts";
 import { scrubWithin } from "../../text/redact.ts";
 import { tagged } from "../../text/tagged.ts";
 import { absolute } from "../../text/paths.ts";
+import { shortArguments } from "../short_arguments.ts";
 import { commandFacts, isShell } from "./commands.ts";
 import { hasEnded } from "./notices.ts";
 import { workStartedBy } from "./running_work.ts";
@@ -76,12 +77,6 @@ export function actionOf(call: Call): string {
 
 function isService(name: string): boolean {
   return name.startsWith("mcp__");
-}
-
-/** The plain arguments of a call that are short enough to name it. */
-function shortArguments(input: Row): Row {
-  const isShort = (value: unknown): boolean => typeof value !== "object" && String(value).length <= 200;
-  return Object.fromEntries(Object.entries(input).filter(([, value]) => isShort(value)).slice(0, 8));
 }
 
 /** The entry of a call, whose text is its input. */

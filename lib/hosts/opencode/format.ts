@@ -1,0 +1,16 @@
+import { asRow, asText } from "../../model/json.ts";
+import type { Format } from "../format.ts";
+import { gaugeOf, messageIn } from "./messages.ts";
+import defer * as reading from "./reader.ts";
+
+/** OpenCode's messages, of both versions, after the row that our storage puts first. */
+export const format: Format = {
+  headOf({ type, session }) {
+    const { id, parentID } = asRow(session);
+    return type === "opencode" ? { id: asText(id) || undefined, subagent: !!parentID } : undefined;
+  },
+  isBookkeeping: () => false,
+  reader: (setup) => new reading.OpenCodeReader(setup),
+  gaugeOf: (row) => gaugeOf(messageIn(row)),
+  marks: { compaction: '"compaction"', usage: '"tokens"' },
+};

@@ -1,0 +1,72 @@
+import type { Message } from "../../model/entry.ts";
+import { asRow, asText, parseRow, type Row } from "../../model/json.ts";
+import { guessWindow } from "../guess_window.ts";
+import type { Hooks } from "../hooks.ts";
+import { PLUGIN_HOOKS, pluginRequest, type TailForm } from "../plugin_hooks.ts";
+import { messageIn } from "./messages.ts";
+import { compactionSettings, pointOf } from "./point.ts";
+import { databases } from "./sessions.ts";
+import { type Address, type Listed, pathOf, sessionsIn, transcriptAt } from "./tables.ts";
+import { OWN_SKILL, unquoted } from "./typed.ts";
+
+const idOf = ({ native }: Message): unknown => messageIn(asRow(native.at(-1))).id;
+
+/** A payload's session, then those whose subagent it is. */
+function lineageOf({ session_id, version }: Row): Listed[] {
+  const table = version === 1 ? "session" : "session_v2";
+  const lineage: Listed[] = [];
+  for (let id = asText(session_id); id && lineage.length < 20; id = lineage.at(-1)?.parent ?? "") {
+    const found = databases().flatMap((file) => sessionsIn(file, id)).findLast((one) => one.table === table);
+    if (!found) break;
+    lineage.push(found);
+  }
+  return lineage;
+}
+
+/** The row that announces a compaction, which alone says what triggered it. */
+function announcement(address: Address): Row | undefined {
+  const { length = 0, lines } = transcriptAt(address) ?? {};
+  const latest = lines?.({ start: Math.max(0, length - 4), end: length }) ?? [];
+  return latest.map((line) => messageIn(parseRow(line) ?? {}))
+    .findLast(({ type, status }) => type === "marker" || type === "compaction" && status === "running");
+}
+
+/** Version 1 chooses its own tail. What that leaves out of the provider's is added to the summary, as text. */
+const formOf1: TailForm = async (summary, tail) => {
+  const { toItems } = await import("../../gate/items.ts");
+  const { linesOf } = await import("../../gate/digest_lines.ts");
+  const lines = tail.map((message) => [idOf(message), linesOf(toItems(message.entries))]);
+  return { summary, tail: Object.fromEntries(lines) };
+};
+
+/** A summary that version 2 asks for ahead of time needs a tail, for all that is said until it is used. */
+const formOf2 = (isDue: boolean): TailForm => (summary, [first]) => ({
+  summary,
+  metadata: { keepID: first ? idOf(first) : isDue ? null : undefined },
+});
+
+/** What our plugin asks, and is told. */
+export const hooks: Hooks = {
+  ...PLUGIN_HOOKS,
+  requestOf(payload) {
+    const lineage = lineageOf(payload);
+    const [own, root] = [lineage[0], lineage.at(-1)];
+    const event = asText(payload.hook_event_name);
+    const announced = own && ["Handover", "PreCompact"].includes(event) ? announcement(own) : undefined;
+    // A subagent gets the pins with its task, and again after each summary.
+    const startsAgent = own !== root && ["UserPromptSubmit", "Restore"].includes(event);
+    return pluginRequest({
+      ...payload,
+      ...root && { session_id: root.id, transcript_path: pathOf(root) },
+      ...own !== root && { agent_id: own?.id },
+      ...startsAgent && { hook_event_name: "SubagentStart" },
+      prompt: unquoted(asText(payload.prompt).split(OWN_SKILL, 1)[0] ?? ""),
+      trigger: announced?.auto === false ? "manual" : announced?.reason,
+      // Only the plugin knows the model's limits, so it reports as the window what the host lets us fill of it.
+      window: payload.limit && pointOf({ compaction: compactionSettings(), ...payload }),
+    }, payload.version === 1 ? formOf1 : formOf2(announced !== undefined));
+  },
+  skillSigil: "/",
+  compactionPoint: (facts) =>
+    Promise.resolve(facts.window ?? facts.observed ?? pointOf({ limit: { context: guessWindow(facts) } })),
+};
