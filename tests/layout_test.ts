@@ -69,7 +69,7 @@ Deno.test("only the list of hosts imports from a host's folder, and it has them 
 
 Deno.test("no code outside lib/hosts/ names a host or one of its tools, or tests for one", () => {
   const names = ALL_HOSTS.flatMap(({ name, title }) => [name, title]).join("|");
-  const naming = new RegExp(`(?<![a-z])(?:${names})(?![a-z])|host\\.name [!=]== ["'\`]`, "i");
+  const naming = new RegExp(`(?<!\\p{L})(?:${names})(?!\\p{L})|host\\.name [!=]== ["'\`]`, "iu");
   const tools =
     /ExitPlanMode|AskUserQuestion|TodoWrite|TaskOutput|exec_command|update_plan|spawn_agent|FINAL_ANSWER/;
   const outside = [...files.filter((file) => folderOf(file) !== "hosts"), "../main.ts"];

@@ -34,7 +34,7 @@ const NEXT = {
 for (const [situation, [steps, next]] of Object.entries(NEXT)) {
   testEachHost(`the next step follows from ${situation}`, (start) => {
     assert.match(slotsOf(steps(start().user(TASK))).next.replaceAll("_", " "), next);
-  });
+  }, { but: situation === "a running agent" ? ["pi"] : [] });
 }
 
 Deno.test("with no evidence there is a goal, a next step and no empty slot", () => {
@@ -112,7 +112,7 @@ testEachHost("the next step repeats neither a last todo left unticked nor an old
   const session = start().user(TASK).say("I will merge it now.");
   assert.match(slotsOf(session).next, /merge it now/);
   assert.doesNotMatch(slotsOf(session.run("ls").run("ls").run("ls").run("ls")).next, /merge it now/);
-});
+}, { but: ["pi"] });
 
 testEachHost("the work is verified by all the tests, not by a few or by a linter", (start) => {
   const { next, state } = slotsOf(

@@ -282,4 +282,4 @@ testEachHost("a request is not called over while a subagent still works on it", 
   const session = start().user("Review it.").agent("Review the locks").reply("The review is running.");
   assert.doesNotMatch(briefOf(session), /No request is open/);
   assert.match(briefOf(session.agentDone("Review the locks").reply("It is fine.")), /No request is open/);
-});
+}, { but: ["pi"] });

@@ -5,12 +5,12 @@ import { proposeExtractive } from "../../lib/gate/extractive/propose.ts";
 import { ALL_HOSTS } from "../../lib/hosts/hosts.ts";
 import { CandidateSchema, GateRequestSchema } from "../../lib/model/gate.ts";
 import { HandoffSchema } from "../../lib/model/handoff.ts";
-import { isRow, parseRows } from "../../lib/model/json.ts";
+import { isRow } from "../../lib/model/json.ts";
 import { printed } from "../../lib/record/printed.ts";
 import { codex } from "../../tools/sessions/codex.ts";
 import { CORPUS, SAMPLES } from "../corpus/transcripts.ts";
 import { fuzz } from "./fuzz.ts";
-import { assertSatisfies, readInProcess, readSession, requestFor } from "./in_process.ts";
+import { assertSatisfies, readInProcess, readSession, requestFor, rowsIn } from "./in_process.ts";
 import { mutateJson } from "./mutate.ts";
 import { randomSession } from "./random_session.ts";
 
@@ -18,10 +18,11 @@ const real = [...CORPUS, ...SAMPLES].map(({ load }) => load());
 
 /** A built session or, where real ones are at hand, a stretch of one: they have many more shapes. */
 function rowsOf(host, random) {
-  if (real.length === 0 || random.next() < 0.3) {
-    return parseRows(randomSession(random, { host, steps: 12, longest: 500 }).text());
+  const own = real.filter((transcript) => transcript.host === host);
+  if (own.length === 0 || random.next() < 0.3) {
+    return rowsIn(randomSession(random, { host, steps: 12, longest: 500 }));
   }
-  const { rows } = random.pick(real.filter((transcript) => transcript.host === host));
+  const { rows } = random.pick(own);
   const start = random.between(0, Math.max(0, rows.length - 20));
   return rows.slice(start, start + 30);
 }

@@ -46,8 +46,11 @@ export function readInProcess(host, rows, { pause } = {}) {
   return { handoff: recorder.handoff, entries, items: toItems(entries) };
 }
 
+/** The rows of a built session. */
+export const rowsIn = (session) => session.readRows?.() ?? parseRows(session.text());
+
 /** The handoff and the live items of a built session. */
-export const readSession = (session) => readInProcess(session.host, parseRows(session.text()));
+export const readSession = (session) => readInProcess(session.host, rowsIn(session));
 
 /** What a provider gets for a handoff and its items. */
 export const requestFor = (reading, point = 367_000) => buildRequest({ ...reading, point }, OCCASION);

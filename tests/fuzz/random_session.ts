@@ -1,6 +1,8 @@
 import { claude } from "../../tools/sessions/claude.ts";
 import { codex } from "../../tools/sessions/codex.ts";
 import { Filler } from "../../tools/sessions/filler.ts";
+import { opencode } from "../../tools/sessions/opencode.ts";
+import { pi } from "../../tools/sessions/pi.ts";
 
 const WIDE = ["😀", "𠮷野家で待つ。", "é", "👩‍👩‍👧 ", "x", "Не трогай это. ", "line\n"];
 
@@ -8,7 +10,12 @@ const WIDE = ["😀", "𠮷野家で待つ。", "é", "👩‍👩‍👧 ", "x"
 export function randomSession(random, { host = random.pick(["claude", "codex"]), steps, longest = 3000 }) {
   const filler = new Filler(random);
   const id = random.uuid();
-  const session = host === "claude" ? claude({ id }) : codex({ id, codeMode: random.next() < 0.3 });
+  const session = {
+    claude: () => claude({ id }),
+    codex: () => codex({ id, codeMode: random.next() < 0.3 }),
+    pi: () => pi({ id }),
+    opencode: () => opencode({ id: `ses_${id}`, version: random.between(1, 2) }),
+  }[host]();
   const size = () => Math.ceil(random.next() ** 3 * longest);
   const wide = (piece) => piece.repeat(Math.ceil(size() / piece.length));
   const text = () => random.next() < 0.25 ? wide(random.pick(WIDE)) : filler.prose(size());

@@ -23,7 +23,7 @@ for (const [name, save] of Object.entries(SAVINGS)) {
     const saved = box.json(["handoff", "--transcript", path]);
     assert.equal(saved.tokens, 31_000);
     assert.deepEqual(saved, { ...recordOf(session), transcript_path: path });
-  });
+  }, { but: name.includes("zstd") ? ["opencode"] : [] });
 }
 
 testEachHost("broken lines are skipped and counted, and unknown rows are not counted", (start) => {
@@ -33,7 +33,7 @@ testEachHost("broken lines are skipped and counted, and unknown rows are not cou
   const { requests, skipped_lines } = recordOf(session);
   assert.deepEqual(texts(requests), ["Before.", "After."]);
   assert.equal(skipped_lines, 3);
-});
+}, { but: ["opencode"] });
 
 testEachHost("a half-written last line is neither read nor counted as broken", (start) => {
   using box = sandbox();
@@ -43,4 +43,4 @@ testEachHost("a half-written last line is neither read nor counted as broken", (
   );
   const { tokens, skipped_lines } = box.json(["handoff", "--transcript", path]);
   assert.deepEqual({ tokens, skipped_lines }, { tokens: 30_000, skipped_lines: 0 });
-});
+}, { but: ["opencode"] });

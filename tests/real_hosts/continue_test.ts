@@ -2,13 +2,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { briefIn, section } from "./support/brief.ts";
+import { assertCarried, FINDING, PIN } from "./support/carried.ts";
 import { claude } from "./support/claude.ts";
 import { codex } from "./support/codex.ts";
 import { machine } from "./support/machine.ts";
-import { assertHolds, assertLacks, count } from "./support/text.ts";
-
-const PIN = "leave the legacy tables alone";
-const FINDING = "The cause is that the gateway retries after 8 seconds.";
+import { assertHolds, assertLacks } from "./support/text.ts";
 
 /** Opens the session that `continue` prepares. */
 async function carryOn(session, { user, host }) {
@@ -20,14 +18,6 @@ async function carryOn(session, { user, host }) {
     launch.session_id,
   ]);
   return user.open(launch.session_id, { isNew: true });
-}
-
-function assertCarried(request, files) {
-  const brief = briefIn(request);
-  assertHolds(section(brief, "Pinned by the user"), PIN);
-  assertHolds(section(brief, "Changed files"), ...files);
-  assert.deepEqual([PIN, FINDING, "Rework the checkout"].map((text) => count(brief, text)), [1, 1, 1], brief);
-  assertLacks(brief, "‹", "missing");
 }
 
 Deno.test("Claude Code to Codex and back, with a compaction in each, keeps a pin, a finding and the files once", async () => {

@@ -81,4 +81,4 @@ testEachHost("a transcript read in arbitrary byte increments gives the handoff o
     assert.deepEqual(grown, box.json(["handoff", "--transcript", transcript]));
   });
   fc.assert(property, { seed: 20270104, numRuns: 25 });
-});
+}, { but: ["opencode"] });

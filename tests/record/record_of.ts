@@ -1,5 +1,7 @@
 import { claude } from "../../tools/sessions/claude.ts";
 import { codex } from "../../tools/sessions/codex.ts";
+import { opencode } from "../../tools/sessions/opencode.ts";
+import { pi } from "../../tools/sessions/pi.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 /** The handoff that the binary makes of a session. `others` are saved in the same home. */
@@ -23,9 +25,18 @@ export const results = ({ checks }) =>
 /** The descriptions of a handoff's running agents. */
 export const running = ({ agents }) => agents.map(({ description }) => description);
 
-/** Registers a test once for each format. It gets the function that starts a session. */
-export function testEachHost(name, test) {
-  Deno.test(`${name} (Claude Code)`, () => test(claude));
-  Deno.test(`${name} (Codex)`, () => test(codex));
-  Deno.test(`${name} (Codex, code mode)`, () => test((options) => codex({ ...options, codeMode: true })));
+const FORMATS = {
+  "Claude Code": claude,
+  "Codex": codex,
+  "Codex, code mode": (options) => codex({ ...options, codeMode: true }),
+  "pi": pi,
+  "OpenCode 1": (options) => opencode({ ...options, version: 1 }),
+  "OpenCode 2": opencode,
+};
+
+/** Registers a test once for each format but those of some hosts. It gets the function that starts a session. */
+export function testEachHost(name, test, { but = [] } = {}) {
+  for (const [format, start] of Object.entries(FORMATS)) {
+    if (!but.includes(start().host)) Deno.test(`${name} (${format})`, () => test(start));
+  }
 }

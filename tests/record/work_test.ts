@@ -10,13 +10,13 @@ testEachHost("files come from successful tool calls, not from words or failed ed
     "edited.ts": "edited",
     "new.ts": "created",
   });
-});
+}, { but: ["pi"] });
 
 testEachHost("a file keeps its weightiest action", (start) => {
   const session = start().user("Work.").read("a.ts").edit("a.ts").read("a.ts")
     .edit("b.ts", { creates: true }).compact("A summary.").edit("b.ts");
   assert.deepEqual(actions(recordOf(session)), { "a.ts": "edited", "b.ts": "created" });
-});
+}, { but: ["pi"] });
 
 testEachHost("only the open todos of the latest list are kept", (start) => {
   const session = start().user("Plan.").todos({ Old: "pending" })
@@ -26,7 +26,7 @@ testEachHost("only the open todos of the latest list are kept", (start) => {
     { text: "Next", status: "pending" },
   ]);
   assert.deepEqual(recordOf(session.todos({})).todos, []);
-});
+}, { but: ["pi"] });
 
 testEachHost("a running agent is listed with the host's id, and a finished one is not", (start) => {
   const session = start().user("Delegate.").agent("scan").agent("review").compact("A summary.").agentDone(
@@ -36,14 +36,14 @@ testEachHost("a running agent is listed with the host's id, and a finished one i
     { description: "review", id: session.agentId("review") },
   ]);
   assert.deepEqual(recordOf(session.reply("Waiting.").agentDone("review")).agents, []);
-});
+}, { but: ["pi"] });
 
 testEachHost("the directory follows the session when it moves", (start) => {
   const session = start({ branch: "tax" }).user("Start.").reply("Started.");
   session.cwd = "/home/dev/shop/api";
   const { cwd, branch } = recordOf(session.user("Go on.").reply("Done."));
   assert.deepEqual({ cwd, branch }, { cwd: "/home/dev/shop/api", branch: "tax" });
-});
+}, { but: ["pi", "opencode"] });
 
 testEachHost("the token count is the latest, never one from before a compaction", (start) => {
   const session = start().user("Work.");

@@ -12,7 +12,7 @@ export type Extent = { bytes: number } | { requests: number };
 
 /** Which transcript to make. The same seed gives the same bytes. */
 export interface Recipe {
-  host: Session["host"];
+  host: "claude" | "codex";
   extent: Extent;
   seed: string;
 }

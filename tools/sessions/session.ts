@@ -51,7 +51,7 @@ const FRESH_CONTEXT = 20_000;
 
 /** A made-up transcript, built one step at a time. Relative paths are taken from the session's folder. */
 export abstract class Session {
-  abstract readonly host: "claude" | "codex";
+  abstract readonly host: "claude" | "codex" | "pi" | "opencode";
   readonly id: string;
   cwd: string;
   branch: string;

@@ -18,7 +18,7 @@ export async function gatedSession(user, host, installArguments = []) {
   const [hookLog, providerLog] = ["hooks.jsonl", "provider.jsonl"].map((name) => box.write(name, ""));
   const logger = [{ hooks: [{ type: "command", command: `printf '%s\\n' "$(cat)" >> '${hookLog}'` }] }];
   const hooks = Object.fromEntries(EVENTS.map((event) => [event, logger]));
-  box.write(host.hooksFile, JSON.stringify({ hooks }));
+  if (host.hooksFile) box.write(host.hooksFile, JSON.stringify({ hooks }));
   await user.install(...installArguments);
 
   const session = await user.open();

@@ -12,8 +12,9 @@ import { openTerminal } from "./terminal.ts";
 
 const INSTALLED = join(ROOT, "tests/real_hosts/installed");
 
-// Codex's npm launcher needs Node.
-const NODE = process.env.PATH.split(":").map((folder) => join(folder, "node")).find(existsSync);
+// Codex's npm launcher needs Node, and pi needs 22.19 or later.
+const NODE = process.env.PREP_COMPACT_NEW_NODE ??
+  process.env.PATH.split(":").map((folder) => join(folder, "node")).find(existsSync);
 
 /** A user's machine: a fresh home with one real host, its mock model and an empty project. `box` may have another host. */
 export function machine(host, box = sandbox()) {

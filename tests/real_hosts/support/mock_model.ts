@@ -22,7 +22,9 @@ export function mockModel(api) {
       : model.script[request.thread]?.shift() ?? { say: "Done." };
     await step.meanwhile?.();
     const events = api.encode({ id, tokens: LOW_USAGE, ...step }, request);
-    const stream = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+    const stream = events.map((event) =>
+      `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`
+    );
     return new Response(stream.join(""), { headers: { "content-type": "text/event-stream" } });
   });
 

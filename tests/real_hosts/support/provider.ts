@@ -27,6 +27,8 @@ const behaviours = {
   malformed: () => "{ not json",
   hang: () => new Promise((resolve) => setTimeout(resolve, 60_000)),
   invalid: () => replace("no-such-item", "no-such-item"),
+  /** Replaces one message in the middle, and keeps all before it. */
+  patch: () => replace(...Array(2).fill(request.items.findLast((item) => item.kind === "user").id)),
   /** Replaces everything before the user's latest message. */
   replace() {
     const { items } = request;

@@ -1,0 +1,30 @@
+import assert from "node:assert/strict";
+import { opencode } from "../../tools/sessions/opencode.ts";
+import { pi } from "../../tools/sessions/pi.ts";
+import { sandbox } from "../support/sandbox.ts";
+
+for (const start of [pi, opencode]) {
+  for (const user_quotes of [true, false]) {
+    Deno.test(`${start.name}, user_quotes ${user_quotes}: the brief after a summary tells of that moment, whenever it is asked for`, () => {
+      using box = sandbox();
+      box.configure({ user_quotes });
+      const session = start().user("Add the walrus tax.").edit("a.ts");
+      const ask = () =>
+        JSON.parse(box.hook(session.host, session.payload("Restore", session.saveIn(box.home))) || "{}");
+      assert.deepEqual(ask(), {});
+      session.compact("A summary.");
+      const { context, notice } = ask();
+      assert.match(context, /## Current request.*\n- Add the walrus tax/);
+      assert.match(notice, /restored/);
+      session.reply("Added.").user("Paint the shed.").edit("shed.ts");
+      assert.deepEqual(ask(), { context });
+      assert.equal(JSON.stringify(box.stored()).includes("walrus"), user_quotes);
+
+      box.out(["forget", "--session", session.id]);
+      assert.doesNotMatch(JSON.stringify(box.stored()), /walrus/);
+      assert.equal(ask().context, context);
+      session.compact("Another summary.");
+      assert.match(ask().context, /Paint the shed/);
+    });
+  }
+}
