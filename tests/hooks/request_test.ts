@@ -28,3 +28,15 @@ for (const start of [pi, opencode]) {
     });
   }
 }
+
+Deno.test("pi and OpenCode: with automatic compaction turned off, the point is where the window is full", () => {
+  using box = sandbox();
+  box.write(".pi/agent/settings.json", '{"compaction":{"enabled":false}}');
+  box.write(".config/opencode/opencode.json", '{"compaction":{"auto":false}}');
+  for (const session of [pi(), opencode()]) {
+    const path = session.user("Go.").reply("Done.").saveIn(box.home);
+    box.hook(session.host, session.payload("Stop", path, { window: 128_000, limit: { context: 128_000 } }));
+    const { compaction_point, auto_compaction } = box.json(["status", "--session", session.id, "--json"]);
+    assert.deepEqual([compaction_point, auto_compaction], [128_000, false]);
+  }
+});

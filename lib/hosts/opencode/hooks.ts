@@ -67,6 +67,10 @@ export const hooks: Hooks = {
     }, payload.version === 1 ? formOf1 : formOf2(announced !== undefined));
   },
   skillSigil: "/",
-  compactionPoint: (facts) =>
-    Promise.resolve(facts.window ?? facts.observed ?? pointOf({ limit: { context: guessWindow(facts) } })),
+  compactionPoint(facts) {
+    const compaction = compactionSettings();
+    const point = facts.window ?? facts.observed ??
+      pointOf({ compaction, limit: { context: guessWindow(facts) } });
+    return asRow(compaction).auto === false ? { fullAt: point } : point;
+  },
 };

@@ -3,7 +3,7 @@ import { asNumber, asRow, parseRow, type Row } from "../../model/json.ts";
 import { readText } from "../../sys/files.ts";
 import { opencodeHome } from "./home.ts";
 
-/** The user's `compaction` settings, for version 2, which does not show a plugin its settings. */
+/** The user's `compaction` settings. Version 2 does not show a plugin its settings. */
 export function compactionSettings(): unknown {
   return parseRow(readText(join(opencodeHome(), "opencode.json")) ?? "")?.compaction;
 }
@@ -13,7 +13,8 @@ export function pointOf({ version, limit, compaction }: Row): number {
   const [context = 0, input = 0, output = 0] = ["context", "input", "output"].map((key) =>
     asNumber(asRow(limit)[key])
   );
-  const { reserved, buffer = reserved } = asRow(compaction);
+  const { auto, reserved, buffer = reserved } = asRow(compaction);
+  if (auto === false) return input || context;
   if (version === 1) {
     const answer = Math.min(output || 32_000, 32_000);
     return Math.max(0, input ? input - asNumber(reserved ?? Math.min(20_000, answer)) : context - answer);

@@ -21,11 +21,10 @@ export const hooks: Hooks = {
     PLUGIN_HOOKS.answer({ ...outcome, steering: steering && `${ASIDE}\n${steering}` }),
   skillSigil: "/skill:",
   compactionPoint(facts) {
-    const { reserveTokens = RESERVE, modelOverrides } = asRow(piSettings().compaction);
+    const { enabled, reserveTokens = RESERVE, modelOverrides } = asRow(piSettings().compaction);
+    if (enabled === false) return { fullAt: guessWindow(facts) };
     const [, own] =
       Object.entries(asRow(modelOverrides)).find(([name]) => name.endsWith(`/${facts.model}`)) ?? [];
-    return Promise.resolve(
-      Math.max(1000, guessWindow(facts) - asNumber(asRow(own).reserveTokens ?? reserveTokens)),
-    );
+    return Math.max(1000, guessWindow(facts) - asNumber(asRow(own).reserveTokens ?? reserveTokens));
   },
 };
