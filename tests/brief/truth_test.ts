@@ -283,3 +283,22 @@ testEachHost("a request is not called over while a subagent still works on it", 
   assert.doesNotMatch(briefOf(session), /No request is open/);
   assert.match(briefOf(session.agentDone("Review the locks").reply("It is fine.")), /No request is open/);
 }, { but: ["pi"] });
+
+testEachHost(
+  "the draft's constraints hold no order of the moment, and no reversal of something else",
+  (start) => {
+    const session = start().user("Rework the checkout module.").reply("Ok.").user(
+      "Never import lodash in the checkout.",
+    ).reply("Ok.")
+      .user("ok, read the whole cart file please and tell me what we can share.").reply("Read.")
+      .user("Actually, can you revert that?").reply("Reverted.").user("Add tax to the invoice total.");
+    assert.match(
+      draftOf(session.reply("Added.")),
+      /constraints=Never import lodash in the checkout\.$|constraints=[^/]*\|/m,
+    );
+    assert.match(
+      draftOf(session.user("Forget what I said about lodash.").reply("Ok.")),
+      /Forget what I said/,
+    );
+  },
+);
