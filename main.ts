@@ -6,6 +6,7 @@ async function main(args: string[]): Promise<number> {
     await (await import("./lib/hooks/run_hook.ts")).runHook(args.slice(1));
     return 0;
   }
+  if (args[0] === "crew-member") return (await import("./lib/cli/run_member.ts")).runMember();
   const { run } = await import("./lib/cli/run.ts");
   return args.length > 0 ? run(args) : (await import("./lib/cli/run_bare.ts")).runBare();
 }

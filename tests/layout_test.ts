@@ -12,8 +12,8 @@ const LAYERS = [
   ["store"],
   ["hosts"],
   ["wiring"],
-  ["gate"],
-  ["brief"],
+  ["gate", "audit"],
+  ["brief", "search"],
   ["story"],
   ["record"],
   ["shell"],
@@ -21,7 +21,7 @@ const LAYERS = [
   ["sys"],
   ["model"],
 ];
-const PURE = ["gate", "brief", "story", "record", "shell", "text"];
+const PURE = ["gate", "audit", "brief", "search", "story", "record", "shell", "text"];
 
 const folderOf = (path) => path.split("/")[0];
 const depthOf = (path) => LAYERS.findIndex((layer) => layer.includes(folderOf(path)));

@@ -107,11 +107,15 @@ export function standsAlone(request: Request): boolean {
   if (request.via !== "prompt") return request.via === "command";
   const sentences = sentencesIn({ ...request, text: request.text.slice(0, 4000) });
   const words = sentences.join(" ").trim();
-  if (isAcknowledgement(words) || CHORE.test(words) && words.length < 80) return false;
-  if (REACTS.test(words)) return false;
+  if (isRoutine(words) || REACTS.test(words)) return false;
   const leans = LEANS_BACK.test(words) || sentences.includes("");
   const terms = subjectTerms(words).filter((term) => !VAGUE.has(term)).length;
   return terms >= (leans ? 9 : isTask(request) ? 1 : 4);
+}
+
+/** Whether a few words only agree, or only ask for a commit, a push or the like. */
+export function isRoutine(words: string): boolean {
+  return isAcknowledgement(words) || CHORE.test(words) && words.length < 80;
 }
 
 function isAsk(request: Request): boolean {

@@ -12,14 +12,13 @@ function normal(text: string): string {
 }
 
 /** Prepares a text for asking whether others stand in it word for word, and not as part of a longer word. */
-export function finderIn(text: string, normals = new Map<string, string>()): (sought: string) => boolean {
+export function finderIn(text: string): (sought: string) => boolean {
   const haystack = normal(text);
   const bytes = Buffer.from(haystack);
   const joins = (inner: string, outer: string): boolean =>
     WORD_CHARACTER.test(inner) && WORD_CHARACTER.test(outer);
   return (sought) => {
-    const needle = normals.get(sought) ?? normal(sought);
-    normals.set(sought, needle);
+    const needle = normal(sought);
     if (!needle) return true;
     // Most of what is sought is absent, and bytes are searched many times faster than text.
     if (!bytes.includes(needle)) return false;

@@ -1,9 +1,12 @@
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import { ALL_HOSTS, anyHost } from "../hosts/hosts.ts";
 import { VERSION } from "../model/version.ts";
+import { KINDS } from "../search/kinds.ts";
 import { print, writeAll } from "../sys/stdio.ts";
+import { parseSince } from "./parse_since.ts";
 
 const HOST_NAMES = ALL_HOSTS.map(({ name }) => name);
+const NAMINGS = ["session", "transcript", "last"];
 
 function countOption(what: string, fallback: number, most = Infinity): Option {
   return new Option("--limit <count>", `how many ${what}`).default(fallback).argParser((text) => {
@@ -12,8 +15,7 @@ function countOption(what: string, fallback: number, most = Infinity): Option {
   });
 }
 
-const allOption = (): Option =>
-  new Option("--all", "every session on this machine").conflicts(["session", "transcript"]);
+const allOption = (): Option => new Option("--all", "every session on this machine").conflicts(NAMINGS);
 const hostOption = (): Option =>
   new Option("--host <name>", "only this host (default: those found)").choices(HOST_NAMES);
 const providerOption = (what: string): Option =>
@@ -45,7 +47,8 @@ export function buildProgram(): Command {
     );
   const onSession = (name: string, description: string, example = "--session ID"): Command =>
     command(name, description, example)
-      .option("--session <id>", "the session (default: the agent's own)")
+      .option("--session <id>", "the session, or how its id begins (default: the agent's own)")
+      .addOption(new Option("--last", "this directory's newest session").conflicts(["session", "transcript"]))
       .addOption(
         new Option("--transcript <file>", "a .jsonl or .jsonl.zst file, or an export; nothing is stored")
           .conflicts(
@@ -65,15 +68,26 @@ export function buildProgram(): Command {
   report("status", "show the gauge and what is tracked")
     .option("--line", "one line, for the status-line payload on standard input")
     .action(async (options) => (await import("./commands/status.ts")).status(options));
-  command("sessions", "list recent sessions of all hosts", "--limit 5").addOption(
-    countOption("sessions", 20),
-  ).option("--json", json)
+  const overSessions = (name: string, description: string, example: string): Command =>
+    command(name, description, example)
+      .addOption(new Option("--host <name>", "only this host's sessions").choices(HOST_NAMES))
+      .option("--since <when>", "only those active since an age (12h, 7d, 2w) or a date", parseSince)
+      .option("--json", json);
+  overSessions("search", "find past sessions by their words", "webhook retries --since 2w")
+    .argument("[words...]", "what to look for")
+    .option("--all", "every project (default: this one and its worktrees)")
+    .addOption(countOption("sessions", 5, 100))
+    .action(async (words, options) => (await import("./commands/search.ts")).search(words, options));
+  overSessions("sessions", "list recent sessions of all hosts", "--project --limit 5")
+    .option("--project", "only this project and its worktrees").addOption(countOption("sessions", 20))
     .action(async (options) => (await import("./commands/sessions.ts")).sessions(options));
   report("recall", "search the whole transcript", "rounding error --session ID").argument(
     "[words...]",
     "what to look for",
   )
     .option("--item <id>", "print one item whole").addOption(countOption("excerpts", 8, 50))
+    .addOption(new Option("--kind <kind>", "only this kind of text").choices(KINDS).conflicts("item"))
+    .addOption(new Option("--own", "the agent's own session, and no other").conflicts(NAMINGS))
     .action(async (words, options) => (await import("./commands/recall.ts")).recall(words, options));
   report("audit", "show what each compaction lost", "--all").addOption(allOption())
     .action(async (options) => (await import("./commands/audit.ts")).audit(options));

@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { Failure, messageOf } from "../model/failure.ts";
+import { Ambiguity } from "../session/locate.ts";
 import { tell } from "../sys/stdio.ts";
 import { oneLine } from "../text/plain.ts";
 import { redact } from "../text/redact.ts";
@@ -19,6 +20,7 @@ export async function run(args: readonly string[]): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
     tell(`prep-compact: ${redact(oneLine(messageOf(error)))}`);
+    if (error instanceof Ambiguity) tell(await (await import("./describe_ids.ts")).describeIds(error.ids));
     if (args.length === 0 && error instanceof Failure && error.exitCode === 2) {
       tell("For all commands: prep-compact --help");
     }

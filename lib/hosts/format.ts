@@ -18,6 +18,8 @@ export interface ReaderSetup {
   whole?: boolean;
   /** The rows ahead may begin with some that were read before, which are then passed over. */
   overlaps?: boolean;
+  /** Most rows are missing, so a reader had better say too much than too little. */
+  sparse?: boolean;
 }
 
 /** What the first rows of a transcript say about it. */
@@ -32,6 +34,8 @@ export interface Format {
   headOf(row: Row, path: string): Head | undefined;
   /** Whether a line opens like a kind of row that adds nothing to a record, and so need not be parsed. */
   isBookkeeping(line: string): boolean;
+  /** The session from which a fork has copied a row. */
+  copiedFrom?(row: Row): string | undefined;
   reader(setup: ReaderSetup): Reader;
   /** A row's reading of the gauge. A compaction voids all earlier ones. */
   gaugeOf(row: Row): Usage | "compacted" | undefined;

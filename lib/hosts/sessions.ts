@@ -23,6 +23,8 @@ export interface Storage {
   read(path: string, reading: RowReading): Promise<{ offset: number; done: boolean }>;
   /** The rows in a span that hold one of some texts, newest first. */
   backward(path: string, search: Span & { marks: readonly string[]; deadline: number }): Iterable<Row>;
+  /** How many positions hold the last few rows, where a position is no byte. */
+  tail?: number;
   /** A cheap digest of the rows before a position, which changes if they are rewritten. */
   sealOf(path: string, end: number): number;
 }
@@ -43,6 +45,8 @@ export interface Sessions {
   list(): string[];
   /** A session's current transcript, going by names alone. */
   find(id: string): string | undefined;
+  /** The title that the user or the host gave a session. One from before the position `start` may be missed. */
+  titleOf?(session: { id: string; path: string }, start?: number): Promise<string | undefined>;
   /** Follows a link that stands in the transcript `from`. */
   ancestor(link: Link, from: string): Promise<Ancestor>;
   /** The transcripts of a subagent, or of a team of them. */

@@ -64,8 +64,15 @@ export type Said =
     | { kind: "user" } & Pick<Request, "via" | "context">
     /** `final` is false when the host says that more work follows. */
     | { kind: "assistant"; final: boolean }
-    /** `subjects` are its files, its command or its query. */
-    | { kind: "tool_call"; call_id: string; tool: string; subjects: string[]; changes?: boolean }
+    /** `subjects` are its files, its command or its query. It `changes` files, or `runs` commands in a shell. */
+    | {
+      kind: "tool_call";
+      call_id: string;
+      tool: string;
+      subjects: string[];
+      changes?: boolean;
+      runs?: boolean;
+    }
     /** `user_text` is what the user typed into it: an answer, or the reason for a refusal. */
     | { kind: "tool_result"; call_id: string; is_error?: true; user_text?: string; relay?: Relay }
     /** `skill` names the skill whose text it is. With `hook`, only a hook or the host can have written it. */
@@ -96,6 +103,8 @@ export interface Compacted {
   keepsFrom?: number;
   /** The new history, where the host writes it out. */
   history?: Message[];
+  /** The user's messages stay too, though `history` does not have them. */
+  keepsRequests?: boolean;
 }
 
 /** A shell command that has ended, or that goes on in the background as the work `runsAs`. */

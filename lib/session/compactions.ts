@@ -1,4 +1,4 @@
-import type { Evidence } from "../brief/audit.ts";
+import type { Evidence } from "../audit/auditor.ts";
 import type { Handoff } from "../model/handoff.ts";
 import type { Settings } from "../model/settings.ts";
 import { entriesIn } from "../record/live_history.ts";
@@ -17,12 +17,17 @@ import { segmentAt } from "./read_entries.ts";
 export interface Occurrence extends Evidence {
   index: number;
   id: string;
+  /** How many come after it. */
+  later: number;
   progress: Progress;
-  point: number;
   inherited: boolean;
+  /** The handoff as it stood just before, the compaction point then, and the brief that it would have got. */
+  before(): Handoff;
+  point(): Promise<number>;
+  brief(): Promise<string>;
 }
 
-/** Each compaction of a session, with the handoff as it stood just before. Nothing is stored. */
+/** Each compaction of a session, oldest first. Nothing is stored. */
 export async function* compactionsOf(session: Session, settings: Settings): AsyncGenerator<Occurrence> {
   const snapshots = new WeakMap<Handoff, { lines: number; state: string }[]>();
   const { progress } = await foldChain(session, {
@@ -37,17 +42,32 @@ export async function* compactionsOf(session: Session, settings: Settings): Asyn
   const { handoff, cursor: { bases } } = progress;
   const delivered = deliveries(await fileKey(session.id)).get()?.compactions ?? [];
   const cache: RankCache = new Map();
+  let told = 0;
   for (const [index, compaction] of handoff.compactions.entries()) {
     compaction.restored ||= delivered.includes(compaction.id);
     const snapshot = snapshots.get(handoff)?.[index];
     // It came with an ancestor's stored record, and its transcript is gone.
     if (!snapshot) continue;
-    const before: Handoff = { ...JSON.parse(snapshot.state), story: handoff.story.slice(0, snapshot.lines) };
-    const point = await budgetPoint(session, before);
-    const after = entriesIn(await historyAt(session, progress, { after: index }));
-    const brief = (): string =>
-      briefAt(session, { reading: { handoff: before }, settings, point, cache }).parts.join("\n");
-    const inherited = segmentAt({ ...session, bases }, compaction.at).session !== session.id;
-    yield { index, id: compaction.id, compaction, before, after, brief, progress, point, inherited };
+    const state: Handoff = JSON.parse(snapshot.state);
+    const before = (): Handoff => ({ ...state, story: handoff.story.slice(0, snapshot.lines) });
+    const point = (): Promise<number> => budgetPoint(session, state);
+    const history = await historyAt(session, progress, { after: index });
+    yield {
+      index,
+      id: compaction.id,
+      later: handoff.compactions.length - index - 1,
+      compaction,
+      state,
+      lines: handoff.story.slice(told, told = snapshot.lines),
+      after: entriesIn(history),
+      keepsRequests: history.compaction?.keepsRequests,
+      progress,
+      inherited: segmentAt({ ...session, bases }, compaction.at).session !== session.id,
+      before,
+      point,
+      brief: async () =>
+        briefAt(session, { reading: { handoff: before() }, settings, point: await point(), cache }).parts
+          .join("\n"),
+    };
   }
 }

@@ -1,6 +1,7 @@
 import type { Host } from "../hosts/host.ts";
 import { ALL_HOSTS } from "../hosts/hosts.ts";
 import { Failure } from "../model/failure.ts";
+import type { Link } from "../model/entry.ts";
 import { clipEnd } from "../text/clip.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrubWithin } from "../text/redact.ts";
@@ -21,13 +22,14 @@ export interface Glance {
   id: string;
   host: string;
   project: string | null;
+  branch: string | null;
+  /** What the user or the host calls it. */
+  title: string | null;
   first_request: string | null;
   tokens: number | null;
   modified: string;
   transcript_path: string;
 }
-
-const HEAD_BYTES = 4 * 1024 * 1024;
 
 /** Hears why some sessions cannot be read. */
 export type OnTrouble = (failure: Failure) => void;
@@ -53,16 +55,73 @@ export function allTranscripts(hosts: readonly Host[] = ALL_HOSTS, onTrouble?: O
   ).sort((a, b) => b.modified - a.modified);
 }
 
-/** Describes a session from the two ends of its transcript; undefined for a subagent's, or for no transcript. */
-export async function glanceAt({ host, path, size, modified }: Found): Promise<Glance | undefined> {
+/** Where a session was at some point. */
+export interface Whereabouts {
+  cwd?: string;
+  branch?: string;
+}
+
+/** How a session's transcript begins. */
+export interface Start extends Whereabouts {
+  id: string;
+  link?: Link;
+}
+
+const HEAD_BYTES = 4 * 1024 * 1024;
+
+const TAIL_BYTES = 64 * 1024;
+
+/** The position from which a transcript has what its host says anew as it goes. */
+export function tailOf({ host, size }: Found): number {
+  return Math.max(0, size - (host.sessions.storage.tail ?? TAIL_BYTES));
+}
+
+/** Reads the first rows of a transcript; undefined for a subagent's, or for no transcript. */
+export async function startOf({ host, path }: Pick<Found, "host" | "path">): Promise<Start | undefined> {
   const { id, subagent } = await probe(path, host) ?? {};
   if (!id || subagent) return undefined;
-  let project: string | undefined;
+  const start: Start = { id };
+  await readEntries({ host, id, path }, {
+    end: HEAD_BYTES,
+    onEntry(entry) {
+      if (entry.kind === "link") start.link ??= entry.link;
+      if (entry.kind === "place" && !start.cwd) {
+        Object.assign(start, { cwd: entry.cwd, branch: entry.branch });
+      }
+      return !!start.cwd;
+    },
+  });
+  return start;
+}
+
+/** Where a session was last, as far as the end of its transcript says. */
+export async function whereabouts(
+  found: Found,
+  { id, cwd, branch }: Start,
+): Promise<Whereabouts> {
+  const { host, path } = found;
+  if (host.sessions.storage.extentOf(path)?.packed) return { cwd, branch };
+  await readEntries({ host, id, path }, {
+    start: tailOf(found),
+    onEntry(entry) {
+      if (entry.kind === "place") [cwd, branch] = [entry.cwd || cwd, entry.branch ?? branch];
+    },
+  });
+  return { cwd, branch };
+}
+
+function short(text: string | undefined): string | null {
+  return text ? clipEnd(oneLine(scrubWithin(text, 2000)), 200) : null;
+}
+
+/** Describes a session from the two ends of its transcript. */
+export async function glanceAt(found: Found, start: Start): Promise<Glance> {
+  const { host, path, size, modified } = found;
+  const { id, cwd } = start;
   let request: string | undefined;
   await readEntries({ host, id, path }, {
     end: HEAD_BYTES,
     onEntry(entry) {
-      if (entry.kind === "place") project ??= entry.cwd;
       if (entry.kind === "plan" || entry.kind === "user" && !entry.copy && entry.via !== "setting") {
         request ??= entry.text;
       }
@@ -72,8 +131,10 @@ export async function glanceAt({ host, path, size, modified }: Found): Promise<G
   return {
     id,
     host: host.name,
-    project: project ? scrubWithin(project, 4096) : null,
-    first_request: request ? clipEnd(oneLine(scrubWithin(request, 2000)), 200) : null,
+    project: cwd ? scrubWithin(cwd, 4096) : null,
+    branch: short((await whereabouts(found, start)).branch),
+    title: short(await host.sessions.titleOf?.({ id, path })),
+    first_request: short(request),
     tokens: seekUsage({ host, path }, size)?.tokens ?? null,
     modified: new Date(modified).toISOString(),
     transcript_path: path,

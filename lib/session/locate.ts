@@ -1,11 +1,11 @@
 import { basename, resolve } from "node:path";
 import process from "node:process";
 import type { Host } from "../hosts/host.ts";
-import { ALL_HOSTS, hostNamed } from "../hosts/hosts.ts";
+import { ALL_HOSTS } from "../hosts/hosts.ts";
 import { Failure } from "../model/failure.ts";
 import { storedSession } from "../store/handoffs.ts";
 import { fileKey } from "../store/paths.ts";
-import { probe, probeNamed } from "./probe.ts";
+import { type Probe, probe, probeNamed } from "./probe.ts";
 
 /** One session of one host. */
 export interface Session {
@@ -25,6 +25,7 @@ export interface Session {
 
 /** How the user names a session. */
 export interface SessionOptions {
+  /** An id, or a beginning that only one has. */
   session?: string;
   transcript?: string;
 }
@@ -36,11 +37,25 @@ export async function sessionAt(file: string): Promise<Session> {
   return { host, id, key: await fileKey(id), path, cached: false };
 }
 
+/** The ids in the heads of those transcripts whose paths pass a test. */
+async function* headsOf(
+  hosts: readonly Host[],
+  test: (path: string) => boolean,
+): AsyncGenerator<Probe & { path: string }> {
+  const { transcriptsOf } = await import("./listing.ts");
+  for (const host of hosts) {
+    for (const path of transcriptsOf(host).filter(test)) {
+      const head = await probe(path, host).catch(() => undefined);
+      if (head) yield { ...head, path };
+    }
+  }
+}
+
 /** The session with an id: as the store knows it, else by the names and then the heads of the hosts' files. */
-export async function sessionNamed(id: string): Promise<Session> {
+export async function sessionNamed(id: string, hosts: readonly Host[] = ALL_HOSTS): Promise<Session> {
   const key = await fileKey(id);
   const stored = storedSession(key);
-  const known = hostNamed(stored?.host);
+  const known = hosts.find(({ name }) => name === stored?.host);
   const session = (host: Host, path: string): Session => ({ host, id, key, path, cached: true });
   if (stored && known) {
     // A rewind or a move may leave the stored file behind and go on in a newer one.
@@ -48,32 +63,61 @@ export async function sessionNamed(id: string): Promise<Session> {
     const modified = (path: string): number => known.sessions.storage.extentOf(path)?.modified ?? -1;
     return session(known, modified(found) >= modified(stored.path) ? found : stored.path);
   }
-  for (const host of ALL_HOSTS) {
+  for (const host of hosts) {
     const path = host.sessions.find(id);
     if (!path) continue;
     if (!await probe(path, host)) await probeNamed(path);
     return session(host, path);
   }
-  for (const host of ALL_HOSTS) {
-    for (const path of (await import("./listing.ts")).transcriptsOf(host)) {
-      if (
-        host.sessions.storage.extentOf(path) && (await probe(path, host).catch(() => undefined))?.id === id
-      ) {
-        return session(host, path);
-      }
-    }
+  for await (const head of headsOf(hosts, () => true)) {
+    if (head.id === id) return session(head.host, head.path);
   }
   throw new Failure(`no session '${id}' (try: prep-compact sessions)`);
 }
 
+/** Several sessions' ids begin with what the user gave. */
+export class Ambiguity extends Failure {
+  constructor(prefix: string, readonly ids: string[]) {
+    super(`'${prefix}' begins the ids of ${ids.length} sessions (give more of one)`);
+  }
+}
+
+/** The id that begins with a text; the text itself if it is a whole id, or begins none. */
+async function wholeId(text: string): Promise<string> {
+  const isWhole = storedSession(await fileKey(text)) ||
+    ALL_HOSTS.some(({ sessions }) => sessions.find(text));
+  if (isWhole) return text;
+  const ids = new Set((await import("../store/cleanup.ts")).storedKeys(text));
+  // A transcript is nearly always named after its session, which spares opening the others.
+  for (const named of [true, false]) {
+    if (!named && ids.size > 0) break;
+    for await (const { id, subagent } of headsOf(ALL_HOSTS, (path) => path.includes(text) === named)) {
+      if (id?.startsWith(text) && !subagent) ids.add(id);
+    }
+  }
+  if (ids.size > 1 && !ids.has(text)) throw new Ambiguity(text, [...ids].sort());
+  return ids.size === 1 ? [...ids][0]! : text;
+}
+
+/** The session whose agent runs us, by its host's variable alone. */
+export function ownSession(): Promise<Session> {
+  const hosts = ALL_HOSTS.filter(({ sessions }) => process.env[sessions.variable]);
+  const [id, other] = new Set(hosts.map(({ sessions }) => process.env[sessions.variable]));
+  if (id && !other) return sessionNamed(id, hosts);
+  const variables = (id ? hosts : ALL_HOSTS).map(({ sessions }) => sessions.variable);
+  const cause = id ? `both ${variables.join(" and ")} are set` : `none of ${variables.join(", ")} is set`;
+  throw new Failure(`--own cannot tell the agent's session: ${cause} (give --session ID in its place)`, 2);
+}
+
 /** The id that the options or the agent's shell give. It is never guessed from the newest file. */
-export function sessionIdFrom({ session }: SessionOptions): string {
+export async function sessionIdFrom({ session }: SessionOptions): Promise<string> {
   if (session === "") throw new Failure("--session is empty (try: prep-compact sessions)", 2);
+  if (session) return await wholeId(session);
   const variables = ALL_HOSTS.map(({ sessions }) => sessions.variable).filter((name) => process.env[name]);
-  const [id, other] = session ? [session] : new Set(variables.map((name) => process.env[name]));
+  const [id, other] = new Set(variables.map((name) => process.env[name]));
   if (!id) {
     throw new Failure(
-      "which session? Give --session ID or --transcript FILE (try: prep-compact sessions)",
+      "which session? Give --session ID, --last or --transcript FILE (try: prep-compact sessions)",
       2,
     );
   }
@@ -83,8 +127,8 @@ export function sessionIdFrom({ session }: SessionOptions): string {
 }
 
 /** The session that the user means. */
-export function locate(options: SessionOptions): Promise<Session> {
+export async function locate(options: SessionOptions): Promise<Session> {
   return options.transcript === undefined
-    ? sessionNamed(sessionIdFrom(options))
+    ? sessionNamed(await sessionIdFrom(options))
     : sessionAt(options.transcript);
 }

@@ -28,6 +28,8 @@ export interface Segment extends Span {
 export interface EntryReading
   extends Omit<RowReading, "onRow">, Partial<Omit<ReaderSetup, "emit" | "saved">> {
   saved?: Cursor["reader"];
+  /** By default so unless `whole`: such rows hold no text, but some count for the context's size. */
+  skipsBookkeeping?: boolean;
   /** Returning true stops after this entry's row. */
   onEntry(entry: Entry, place: { row: Row; at: number }): boolean | void;
 }
@@ -77,6 +79,7 @@ export function spanTest(spans: readonly Span[]): (position: number) => boolean 
 export async function readEntries(chain: Chain, reading: EntryReading): Promise<Read> {
   const { start = 0, end = Infinity, ledger = new Ledger(), whole, overlaps, saved, wanted, onEntry } =
     reading;
+  const { skipsBookkeeping = !whole, sparse } = reading;
   const place = { row: {} as Row, at: start };
   let stopped = false;
   const emit = (entry: Entry): void => {
@@ -100,14 +103,15 @@ export async function readEntries(chain: Chain, reading: EntryReading): Promise<
     if (limit < Infinity && !storage.extentOf(path)) continue;
     if (current?.host !== host) {
       const state = !current && saved?.host === host.name ? saved.state : undefined;
-      current = { host, reader: format.reader({ emit, ledger, whole, overlaps, saved: state }) };
+      current = { host, reader: format.reader({ emit, ledger, whole, overlaps, sparse, saved: state }) };
     }
     const { reader } = current;
     const { offset, done } = await storage.read(path, {
       ...reading,
       start: Math.max(0, start - origin),
       end: Math.min(limit, end) - origin,
-      wanted: wanted ?? (whole ? undefined : (line) => !(format.isBookkeeping(line) && line.endsWith("}"))),
+      wanted: wanted ??
+        (skipsBookkeeping ? (line) => !(format.isBookkeeping(line) && line.endsWith("}")) : undefined),
       onRow(row, offset) {
         place.row = row;
         reader.read(row, place.at = origin + offset);

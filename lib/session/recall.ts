@@ -1,99 +1,161 @@
-import { type Excerpt, Search } from "../brief/search.ts";
-import { type Compacted, isSaid, type Said } from "../model/entry.ts";
+import type { Said } from "../model/entry.ts";
 import { Failure } from "../model/failure.ts";
-import { asText } from "../model/json.ts";
-import { isBrief, isGateSummary } from "../model/markup.ts";
+import type { Line } from "../model/handoff.ts";
 import type { Settings } from "../model/settings.ts";
-import { entriesIn } from "../record/live_history.ts";
-import { isIntact } from "./ancestors.ts";
+import { type Excerpt, excerptsOf } from "../search/excerpts.ts";
+import { queryOf } from "../search/query.ts";
+import type { Ranking } from "../search/ranking.ts";
+import type { Kind } from "../search/kinds.ts";
+import { storedSession } from "../store/handoffs.ts";
+import { coresFor } from "../sys/cores.ts";
 import { idOf } from "../text/id_of.ts";
 import { scrub } from "../text/redact.ts";
+import { isIntact } from "./ancestors.ts";
 import type { Session } from "./locate.ts";
-import { readEntries, spanTest } from "./read_entries.ts";
-import { updateRecord } from "./update_record.ts";
+import { segmentsOf, spanTest } from "./read_entries.ts";
+import { readSaid } from "./read_said.ts";
+import { type Asked, startRanking } from "./recall_part.ts";
+import { type Reading, updateRecord } from "./update_record.ts";
 
-const OWN_CALL = /prep-compact\S{0,20} (?:recall|facts)\b/;
+/** One or two words are looked up; more ask for an explanation. Three long ones print within 3,000 characters. */
+const EXCERPT = { short: 500, long: 880 };
 
-/** What a compaction writes out is in the context, and so has ids, but nothing in it is new. */
-function copiesIn({ history = [] }: Compacted): Said[] {
-  return entriesIn({ messages: history }).map((entry) => ({ ...entry, copy: true }));
+/** One reading of a session's texts. */
+interface Pass {
+  onSaid(said: Said, time: string): void;
+  /** Reads a recorded session in a faster way, if it has one for it. */
+  readFaster?(reading: Reading): Promise<boolean>;
 }
 
-interface Scan {
-  settings: Settings;
-  wanted?(line: string): boolean;
-  /** Returning true ends the scan. */
-  onSaid(entry: Said, time: string): boolean | void;
+/** What was found, and the record if one was needed: that says what could not be read. */
+export type Recalled<T> = T & { reading?: Reading };
+
+function saidOf(line: Line): Said {
+  const { text } = line;
+  const id = line.id || undefined;
+  if (line.who === "user") return { kind: "user", via: line.via, text, id };
+  if (line.who === "agent") return { kind: "assistant", final: true, text, id };
+  if (line.who === "summary") return { kind: "summary", text, id };
+  const relay = line.who === "report" ? { role: "report" as const, from: "", text } : undefined;
+  return { kind: "context", text, id, relay };
 }
 
-/** Goes through all that was said in a session and its ancestors, compacted or not, but for what a rewind took back. */
-async function scan(session: Session, { settings, wanted, onSaid }: Scan): Promise<void> {
-  if (!session.host.sessions.storage.extentOf(session.path)) {
-    throw new Failure(`the transcript '${session.path}' is gone, and recall reads it`);
+/** The story of the earlier transcripts that are gone or were cut: it is all that is left of them. */
+function onlyStored(session: Session, reading: Reading): Line[] {
+  const { bases } = reading.cursor;
+  const gone = segmentsOf({ ...session, bases }).filter((_, index) =>
+    !isIntact({ bases: bases.slice(index, index + 1) })
+  );
+  if (gone.length === 0) return [];
+  reading.loadStory?.();
+  const isGone = spanTest(gone);
+  return reading.handoff.story.filter(({ at }) => isGone(at));
+}
+
+/**
+ * Goes through all that was said in a session and its ancestors, but for what a rewind took back. With no
+ * record to name ancestors and rewinds, meeting one starts a new pass. Nothing is stored.
+ */
+async function scan<T extends Pass>(
+  session: Session,
+  { settings, newPass }: { settings: Settings; newPass(): T },
+): Promise<Recalled<T>> {
+  const exists = session.host.sessions.storage.extentOf(session.path) !== undefined;
+  if (exists && !(session.cached && storedSession(session.key))) {
+    let [pass, linked] = [newPass(), false];
+    const dead = await readSaid(session, { onSaid: pass.onSaid, onLink: () => linked = true });
+    if (!linked && dead.length > 0) await readSaid(session, { onSaid: (pass = newPass()).onSaid, dead });
+    if (!linked) return pass;
   }
-  const record = await updateRecord(session, { quotes: settings.user_quotes, lean: true });
-  const { bases, dead } = record.cursor;
-  const isDead = spanTest(dead);
-  const { done } = await readEntries({ ...session, bases }, {
-    wanted,
-    whole: true,
-    onEntry(entry, { row, at }) {
-      if (isDead(at)) return false;
-      const said = isSaid(entry) ? [entry] : entry.kind === "compaction" ? copiesIn(entry) : [];
-      return said.some((entry) => entry.kind !== "opaque" && onSaid(entry, asText(row.timestamp)));
+  const reading = await updateRecord({ ...session, readOnly: true }, {
+    quotes: settings.user_quotes,
+    lean: exists,
+  });
+  const { bases, dead } = reading.cursor;
+  const pass = newPass();
+  for (const line of exists ? onlyStored(session, reading) : reading.handoff.story) {
+    pass.onSaid(saidOf(line), "");
+  }
+  if (exists && !await pass.readFaster?.(reading)) {
+    await readSaid({ ...session, bases }, { onSaid: pass.onSaid, dead });
+  }
+  return { ...pass, reading };
+}
+
+/** Ranks a long session on all cores, in parts that begin at compactions. Returns false if it is too short for that. */
+async function shareOut(
+  { host, id, path }: Session,
+  { reading: { handoff, cursor: { offset, bases, dead } }, ranking, ...asked }: Asked & {
+    reading: Reading;
+    ranking: Ranking;
+  },
+): Promise<boolean> {
+  const cores = coresFor(offset);
+  const compactions = handoff.compactions.map(({ at }) => at);
+  const cuts = Array.from(
+    { length: cores },
+    (_, part) => compactions.findLast((at) => at <= part * offset / cores) ?? 0,
+  );
+  const parts = [...new Set(cuts)].map((start, index, all) => {
+    const end = all[index + 1] ?? offset;
+    return { host, path, size: end - start, modified: 0, start, end };
+  });
+  if (parts.length === 1) return false;
+  await using sweep = new (await import("./sweep.ts")).Sweep(parts, {
+    onProgress() {},
+    onSkipped(_, reason) {
+      throw new Failure(reason);
     },
   });
-  // Of a transcript that is gone or was cut, the story is all that is left.
-  if (!done || isIntact(record.cursor)) return;
-  record.loadStory?.();
-  record.handoff.story.some(({ id, text }) => onSaid({ kind: "context", text, id }, ""));
+  for (const { value } of await sweep.run("recall", { on: parts, options: { ...asked, id, bases, dead } })) {
+    ranking.absorb(value);
+  }
+  return true;
 }
 
-/** The best excerpts for some words. Our own output is left out: it would only echo the rest. */
+/** The best excerpts for some words or a question, of any kind or of one. */
 export async function recall(
   session: Session,
-  { query, limit, settings }: { query: string; limit: number; settings: Settings },
-): Promise<Excerpt[]> {
-  const search = new Search(query);
-  // A line is parsed only if it holds a word. JSON may spell anything but ASCII words as escapes.
-  const ascii = search.terms.every((term) => /^\w+$/.test(term));
-  const ownCalls = new Set<string | undefined>();
-  await scan(session, {
+  { words, limit, kind, settings }: { words: string; limit: number; kind?: Kind; settings: Settings },
+): Promise<Recalled<{ excerpts: Excerpt[] }>> {
+  const query = queryOf(words);
+  const { ranking, reading } = await scan(session, {
     settings,
-    wanted: ascii ? mentions(search.terms) : undefined,
-    onSaid(entry, time) {
-      if (entry.kind === "tool_call" && OWN_CALL.test(entry.text)) ownCalls.add(entry.call_id);
-      const isOurs = "call_id" in entry
-        ? ownCalls.has(entry.call_id)
-        : isBrief(entry.text) || isGateSummary(entry.text);
-      if (!isOurs && !entry.copy) search.add(entry, time.slice(0, 40));
+    newPass() {
+      const pass = startRanking({ query, kind });
+      return {
+        ...pass,
+        readFaster: (reading) => shareOut(session, { reading, ranking: pass.ranking, query, kind }),
+      };
     },
   });
-  return search.best(limit);
-}
-
-function mentions(terms: readonly string[]): (line: string) => boolean {
-  return (line) => {
-    const lower = line.toLowerCase();
-    return terms.some((term) => lower.includes(term));
-  };
+  const length = query.asks || query.stems.length > 2 ? EXCERPT.long : EXCERPT.short;
+  return { excerpts: excerptsOf(ranking, { limit, length }), reading };
 }
 
 /** One item, whole and redacted. */
 export async function recallItem(
   session: Session,
   { id, settings }: { id: string; settings: Settings },
-): Promise<Omit<Excerpt, "length">> {
+): Promise<Pick<Excerpt, "id" | "kind" | "time" | "text">> {
   const own = id.replace(/~\d+$/, "");
-  let found: Omit<Excerpt, "length"> | undefined;
-  await scan(session, {
+  const { found } = await scan(session, {
     settings,
-    onSaid(entry, time) {
-      if (!("call_id" in entry || entry.id) && entry.kind[0] !== own[0] || idOf(entry) !== own) return false;
-      found = { id, kind: entry.kind, time, text: scrub(entry.text) };
-      return true;
+    newPass() {
+      const found: { said: Said; time: string }[] = [];
+      const onSaid: Pass["onSaid"] = (said, time) => {
+        // An id opens with its kind's letter, which spares hashing most texts.
+        const mayBe = "call_id" in said || said.id || said.kind[0] === own[0];
+        if (mayBe && idOf(said) === own && said.text.length > (found[0]?.said.text.length ?? -1)) {
+          found.unshift({ said, time });
+        }
+      };
+      return { found, onSaid };
     },
   });
-  if (!found) throw new Failure(`no item '${id}' in this session (try: prep-compact recall WORDS)`);
-  return found;
+  // The longest, as a story has only the ends of a long text.
+  const [item] = found;
+  if (!item) throw new Failure(`no item '${id}' in this session (try: prep-compact recall WORDS)`);
+  const { said: { kind, text }, time } = item;
+  return { id, kind, time, text: kind === "opaque" ? "[encrypted by the host]" : scrub(text) };
 }

@@ -30,12 +30,12 @@ function isOurs(path: string, kind: string): boolean | undefined {
 }
 
 /** The stored files of each session. The folder may be shared, so a name alone does not make a file ours. */
-function storedSessions(only?: string): Map<string, string[]> {
+function storedSessions(accepts: (key: string) => boolean = () => true): Map<string, string[]> {
   const entries = allFolders().flatMap((folder) =>
     listFolder(folder).flatMap(({ name }) => {
       const [, kind = "", key] = ENTRY.exec(name) ?? [];
       const path = join(folder, name);
-      return key && key === (only ?? key) ? [{ key, path, ours: isOurs(path, kind) }] : [];
+      return key && accepts(key) ? [{ key, path, ours: isOurs(path, kind) }] : [];
     })
   );
   const proven = new Set(entries.filter(({ ours }) => ours).map(({ key }) => key));
@@ -49,9 +49,14 @@ function storedSessions(only?: string): Map<string, string[]> {
   return sessions;
 }
 
+/** The keys that begin with a text, of the sessions of which anything is stored. */
+export function storedKeys(prefix: string): string[] {
+  return [...storedSessions((key) => key.startsWith(prefix)).keys()];
+}
+
 /** Deletes all that is stored of one session. Returns whether there was anything. */
 export function forgetSession({ id, key }: { id: string; key: string }): boolean {
-  const paths = storedSessions(key).get(key) ?? [];
+  const paths = storedSessions((other) => other === key).get(key) ?? [];
   paths.forEach(remove);
   dropFaults(({ session, message }) => session === key || message.includes(id));
   return paths.length > 0;

@@ -33,19 +33,29 @@ export function bytesAt(path: string, { start, end }: Span): Buffer {
   }
 }
 
+/** The buffer of the last reading. Over many files, fresh memory costs more than the reading does. */
+let spare: Buffer | undefined;
+
 function* plainChunks(path: string, range: Span): Generator<Buffer> {
   const file = openSync(path, "r");
+  let buffer = spare ?? Buffer.alloc(0);
+  spare = undefined;
   try {
     const end = Math.min(range.end, fstatSync(file).size);
-    let buffer = Buffer.allocUnsafe(Math.max(0, Math.min(FIRST_CHUNK, end - range.start)));
-    for (let position = range.start; position < end;) {
-      const length = readSync(file, buffer, 0, Math.min(buffer.length, end - position), position);
+    for (
+      let position = range.start, step = FIRST_CHUNK;
+      position < end;
+      step = Math.min(4 * step, LARGEST_CHUNK)
+    ) {
+      const wanted = Math.min(step, end - position);
+      if (buffer.length < wanted) buffer = Buffer.allocUnsafe(wanted);
+      const length = readSync(file, buffer, 0, wanted, position);
       if (length === 0) return;
       position += length;
       yield buffer.subarray(0, length);
-      if (position < end && buffer.length < LARGEST_CHUNK) buffer = Buffer.allocUnsafe(buffer.length * 4);
     }
   } finally {
+    spare = buffer;
     closeSync(file);
   }
 }

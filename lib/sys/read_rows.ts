@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { parseRow, type Row } from "../model/json.ts";
 import { chunksOf } from "./chunks.ts";
+import { type Holding, sieveFor } from "./sieve.ts";
 
 /** A longer line is skipped without being held in memory. */
 export const LONGEST_LINE = 128 * 1024 * 1024;
@@ -18,6 +19,8 @@ export interface RowReading {
   onBroken?(): void;
   /** A line that fails this is passed over unparsed. */
   wanted?(line: string): boolean;
+  /** The rows that are needed. A reader may pass over the others unseen, or deliver them all the same. */
+  holding?: Holding;
   /** Asked between chunks, once a line has been read. */
   shouldStop?(): boolean;
 }
@@ -51,7 +54,9 @@ export async function readRows(
     if (line.trim()) reading.onBroken?.();
   };
 
+  const sieve = reading.holding && sieveFor(reading.holding);
   for await (const chunk of chunksOf(path, { start, end })) {
+    const nextWanted = sieve?.(chunk);
     let from = 0;
     for (let to = chunk.indexOf(NEWLINE); to !== -1; to = chunk.indexOf(NEWLINE, from)) {
       let stop: boolean | void = false;
@@ -65,6 +70,10 @@ export async function readRows(
       from = to + 1;
       offset = position + from;
       if (stop) return { offset, done: false };
+      if (nextWanted) {
+        from = nextWanted(from);
+        offset = position + from;
+      }
     }
     if (position + chunk.length - offset <= LONGEST_LINE) {
       hold(chunk.subarray(from), position + from - offset);

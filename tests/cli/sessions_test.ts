@@ -22,7 +22,7 @@ Deno.test("sessions of both hosts are listed newest first, up to the limit, past
   );
   assert.match(
     box.out(["sessions"]),
-    new RegExp(`${sessions[0].id} +claude +shop +1k +\\d+d ago\n +Task 0\\.`),
+    new RegExp(`${sessions[0].id} +claude +1k +\\d+d ago\n +shop \\(main\\): Task 0\\.`),
   );
 });
 

@@ -91,8 +91,9 @@ testOnBothHosts("a deleted transcript harms no hook, and commands name the sessi
   rmSync(run.path);
   for (const event of EVENTS[run.session.host]) run.fire(event);
   assert.deepEqual(requestsOf(run.stored()), [RULE]);
-  const { status, stderr } = box.run(["recall", "ledger", ...run.select]);
-  assert.equal(status, 1);
+  const { status, stdout, stderr } = box.run(["recall", "ledger", ...run.select]);
+  assert.equal(status, 0);
+  assert.ok(stdout.includes(RULE), stdout);
   assert.ok(stderr.includes(run.session.id), stderr);
 });
 

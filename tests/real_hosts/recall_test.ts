@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { shellWord } from "../../lib/text/plain.ts";
 import { briefIn } from "./support/brief.ts";
 import { claude } from "./support/claude.ts";
 import { codex, codexWith } from "./support/codex.ts";
@@ -28,3 +29,29 @@ for (const host of [claude, codex, readOnlyCodex]) {
     assert.equal(canWrite, host !== readOnlyCodex);
   });
 }
+
+for (const host of [claude, readOnlyCodex]) {
+  Deno.test(`${host.name}: recall --own finds the agent's own output, and search finds both sessions`, async () => {
+    await using user = machine(host);
+    const binary = shellWord(user.placeBinary());
+    await user.install("--allow-recall");
+    const other = await user.open();
+    await other.shell("echo the live gateway listens on $((9000 + 555))");
+    const session = await user.open();
+    await session.shell("echo the staging gateway listens on $((8000 + 417))");
+    const recalled = await session.shell(`${binary} recall --own gateway`);
+    assertHolds(recalled, "listens on 8417");
+    assertLacks(recalled, "9555");
+
+    const { sessions } = user.box.json(["search", "staging", "gateway", "--json"], { cwd: user.project });
+    assert.deepEqual(sessions.map(({ id }) => id), [session.id, other.id]);
+  });
+}
+
+Deno.test("Codex: a thread's name is its session's title", async () => {
+  await using user = machine(codex);
+  const session = await user.open();
+  await session.chat();
+  await session.call("thread/name/set", { name: "Mend the gateway" });
+  assert.equal(user.box.json(["sessions", "--json"]).sessions[0].title, "Mend the gateway");
+});

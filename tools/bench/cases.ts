@@ -27,11 +27,18 @@ export interface Case {
   prints?: string;
   /** The time targets hold up to this many requests. */
   mostRequests?: number;
+  /** It reads the whole home: the loop does too, and past so many bytes its `ms` grow by a second for each GB. */
+  sweeps?: { from: number };
+  /** What ripgrep is to count in the same files. */
+  pattern?: string;
   /** It takes long enough on a big transcript that a few runs must do. */
   slow?: boolean;
   /** Time the `deno compile` build too. */
   withDeno?: boolean;
 }
+
+/** Stands in one session of fifty. The filler's own few words stand in nearly every row. */
+export const RARE_WORDS = "idempotency quarantine";
 
 const FULL_CONTEXT = 300_000;
 const WARM_HOOK = { megabytes: 60 };
@@ -152,14 +159,35 @@ export const SESSION_CASES: readonly Case[] = [
     withDeno: true,
   },
   command("recall refund webhook retry", { targets: SCAN, slow: true }),
-  command("audit", { targets: SCAN, slow: true }),
+  command(`recall ${RARE_WORDS}`, { targets: SCAN, slow: true }),
+  command("audit", { targets: { loop: 3 }, slow: true }),
   ...["UserPromptSubmit", "Stop", "PreCompact", "SessionStart"].map(firstSight),
 ];
 
-/** What is timed once, in a home with many short sessions. `doctor` needs the `install` before it. */
+function search(words: string, name: string): Case {
+  return {
+    name: `search --all, ${name}`,
+    prepare: () => ({ args: ["search", "--all", ...words.split(" ")] }),
+    prints: "prep-compact continue",
+    targets: { ms: 150, megabytes: 200 },
+    sweeps: { from: 84e6 },
+    pattern: words.replaceAll(" ", "|"),
+    slow: true,
+  };
+}
+
+/** What is timed in each home with many sessions. `doctor` needs the `install` before it. */
 export const HOME_CASES: readonly Case[] = [
   { name: "sessions", prepare: () => ({ args: ["sessions"] }), targets: { ms: 1000 } },
-  { name: "audit --all", prepare: () => ({ args: ["audit", "--all"] }), slow: true },
+  search(RARE_WORDS, "rare words"),
+  search("refund webhook retry", "words in most rows"),
+  {
+    name: "audit --all",
+    prepare: () => ({ args: ["audit", "--all"] }),
+    targets: { loop: 3, megabytes: 200 },
+    sweeps: { from: Infinity },
+    slow: true,
+  },
   ...["--version", "--help", "skill", "schema candidate", "completions bash", "forget --all"].map((name) => ({
     name,
     prepare: () => ({ args: name.split(" ") }),

@@ -3,9 +3,10 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { sum } from "../../lib/text/measure.ts";
 import { BINARY, compile } from "../compile.ts";
 import { ScratchHome } from "../sessions/scratch_home.ts";
-import { type Case, HOME_CASES, SESSION_CASES } from "./cases.ts";
+import { type Case, HOME_CASES, RARE_WORDS, SESSION_CASES } from "./cases.ts";
 import { measure, onPath, type Yardsticks } from "./measure.ts";
 import { type Column, judged, table, tally } from "./report.ts";
 import { type Extent, type Recipe, Workload } from "./workload.ts";
@@ -31,6 +32,22 @@ function parseCount(text: string): number {
   return Number(text);
 }
 
+/** How many sessions a home has, and how large they are on average. */
+interface HomeSize {
+  count: number;
+  size: string;
+  bytes: number;
+}
+
+function parseHomes(list: string): HomeSize[] {
+  return list.split(",").map((home) => {
+    const [, count, digits = "20", unit = "KB"] = /^([1-9]\d*)(?:x([1-9]\d*)([KMG]B))?$/.exec(home) ?? [];
+    if (!count) throw new InvalidArgumentError("Give homes such as 5000 or 5000x1MB.");
+    return { count: Number(count), size: `${digits} ${unit}`, bytes: Number(digits) * UNITS[unit]! };
+  });
+}
+
+const HOMES = "84x1MB,5000x20KB";
 const SIZES = "100KB,10MB,1000requests,1GB";
 const options = new Command("deno task bench")
   .description("Times the built binary as whole processes, and prints Markdown tables.")
@@ -40,7 +57,10 @@ const options = new Command("deno task bench")
   .addOption(new Option("--host <name>", "only this host").choices(Object.keys(HOSTS)))
   .option("--only <pattern>", "only the cases whose names match", (pattern) => new RegExp(pattern, "i"))
   .option("--runs <count>", "runs of each case", parseCount, 21)
-  .option("--sessions <count>", "transcripts in the home that `sessions` lists", parseCount, 5000)
+  .addOption(
+    new Option("--sessions <list>", "the homes that are listed, searched and audited").argParser(parseHomes)
+      .default(parseHomes(HOMES), HOMES),
+  )
   .option("--seed <text>", "makes other transcripts", "1")
   .parse()
   .opts<{
@@ -48,7 +68,7 @@ const options = new Command("deno task bench")
     host?: Recipe["host"];
     only?: RegExp;
     runs: number;
-    sessions: number;
+    sessions: HomeSize[];
     seed: string;
   }>();
 
@@ -68,17 +88,20 @@ function compileYardsticks(folder: string): Yardsticks {
   const [floor, loop] = [join(folder, "empty"), join(folder, "bare_loop")];
   compile({ entry: "tools/bench/empty.ts", outfile: floor });
   compile({ entry: "tools/bench/bare_loop.ts", outfile: loop });
-  return { floor, loop, node: onPath("node") };
+  return { floor, loop, node: onPath("node"), ripgrep: onPath("rg") };
 }
 
 /** Times cases on a warm store. Each starts from the same transcript, whatever the last one appended. */
-async function timeCases(cases: Case[], workload: Workload, big: boolean): Promise<Column> {
+async function timeCases(
+  cases: Case[],
+  { workload, big, paths = [] }: { workload: Workload; big: boolean; paths?: string[] },
+): Promise<Column> {
   await workload.home.run({ args: ["draft", "--session", workload.session.id] });
   const reset = workload.checkpoint();
   const column: Column = new Map();
   for (const timed of cases) {
     const runs = timed.slow && big ? Math.min(options.runs, SLOW_RUNS) : options.runs;
-    column.set(timed.name, await measure(timed, { workload, yardsticks, runs, reset }));
+    column.set(timed.name, await measure(timed, { workload, yardsticks, paths, runs, reset }));
     reset();
   }
   return column;
@@ -95,25 +118,37 @@ async function timeHost(host: Recipe["host"]): Promise<Map<string, Column>> {
     const other = "bytes" in extent
       ? `${requests} request${requests === 1 ? "" : "s"}`
       : `${Math.round(bytes / 1e6)} MB`;
-    columns.set(`${label} (${other})`, await timeCases(cases, workload, bytes >= SLOW_FROM_BYTES));
+    columns.set(`${label} (${other})`, await timeCases(cases, { workload, big: bytes >= SLOW_FROM_BYTES }));
   }
   return columns;
 }
 
-async function timeHome(): Promise<Map<string, Column>> {
+async function timeHomes(): Promise<Map<string, Column>> {
   const cases = chosen(HOME_CASES);
-  if (cases.length === 0) return new Map();
-  const label = `${options.sessions} transcripts`;
-  console.error(`${label}…`);
-  using home = new ScratchHome();
-  const add = (at: number) =>
-    new Workload(home, {
-      host: at % 2 ? "codex" : "claude",
-      extent: { bytes: 20e3 },
-      seed: `${options.seed} ${at}`,
-    });
-  for (let at = 1; at < options.sessions; at++) add(at);
-  return new Map([[label, await timeCases(cases, add(0), true)]]);
+  const columns = new Map<string, Column>();
+  for (const { count, size, bytes } of cases.length > 0 ? options.sessions : []) {
+    console.error(`${count} sessions of ${size}…`);
+    using home = new ScratchHome();
+    const add = (at: number): Workload => {
+      // As in real homes, a few sessions have half of the bytes, and most are never compacted.
+      const extent = { bytes: bytes * (at % 11 === 1 ? 6 : 0.5) };
+      const workload = new Workload(home, {
+        host: at % 2 ? "codex" : "claude",
+        extent,
+        seed: `${options.seed} ${at}`,
+      });
+      if (at % 50 === 0) {
+        workload.session.user(`Look into the ${RARE_WORDS}.`).reply("Done.").saveIn(home.path);
+      }
+      return workload;
+    };
+    const workload = add(0);
+    const paths = [workload.path, ...Array.from({ length: count - 1 }, (_, at) => add(at + 1).path)];
+    const total = sum(paths, (path) => statSync(path).size);
+    const column = await timeCases(cases, { workload, paths, big: total >= SLOW_FROM_BYTES });
+    columns.set(`${count} sessions (${Math.round(total / 1e6)} MB)`, column);
+  }
+  return columns;
 }
 
 using programs = new ScratchHome();
@@ -147,5 +182,5 @@ function print(heading: string, columns: Map<string, Column>): void {
 for (const host of options.host ? [options.host] : ["claude", "codex"] as const) {
   print(HOSTS[host], await timeHost(host));
 }
-print("Commands that take no session", await timeHome());
+print("Commands that take no session", await timeHomes());
 console.log(`\n${tally(measured)}`);

@@ -1,6 +1,7 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
 import process from "node:process";
+import { sum } from "../../lib/text/measure.ts";
 import { BINARY } from "../compile.ts";
 import { type Launch, type ScratchHome } from "../sessions/scratch_home.ts";
 import type { Case, Targets } from "./cases.ts";
@@ -11,6 +12,7 @@ export interface Yardsticks {
   floor: string;
   loop: string;
   node?: string;
+  ripgrep?: string;
 }
 
 /** The medians of one case, and of the yardsticks that ran in turn with it. */
@@ -19,7 +21,11 @@ export interface Measurement {
   floor: number;
   node?: number;
   loop?: number;
+  ripgrep?: number;
+  /** Of the largest process. */
   megabytes?: number;
+  /** Processor time over the time that passed. */
+  cores?: number;
   targets: Targets;
 }
 
@@ -27,6 +33,8 @@ export interface Measurement {
 export interface Setup {
   workload: Workload;
   yardsticks: Yardsticks;
+  /** All transcripts of the home. */
+  paths: string[];
   runs: number;
   /** Takes back what the runs have appended. */
   reset(): void;
@@ -45,24 +53,37 @@ export function median(values: number[]): number | undefined {
 }
 
 /** A child of ours would report our own, larger peak, so `time` starts it. */
-async function peakMegabytes(home: ScratchHome, launch: Launch): Promise<number | undefined> {
-  if (!existsSync(TIME)) return undefined;
+async function usageOf(home: ScratchHome, launch: Launch): Promise<Pick<Measurement, "megabytes" | "cores">> {
+  if (!existsSync(TIME)) return {};
   const mac = process.platform === "darwin";
-  const format = mac ? ["-l"] : ["-f", "%M maximum resident"];
+  const format = mac ? ["-l"] : ["-f", "%U user %S sys %M maximum resident"];
   const args = [...format, launch.program ?? BINARY, ...launch.args ?? []];
-  const { stderr } = await home.run({ ...launch, program: TIME, args });
-  return Number(/(\d+) +maximum resident/.exec(stderr)?.[1]) * (mac ? 1 : 1024) / 1e6;
+  const { stderr, ms } = await home.run({ ...launch, program: TIME, args });
+  const figure = (name: string): number => Number(new RegExp(`([\\d.]+) +${name}`).exec(stderr)?.[1]);
+  return {
+    megabytes: figure("maximum resident") * (mac ? 1 : 1024) / 1e6,
+    cores: (figure("user") + figure("sys")) * 1000 / ms,
+  };
 }
 
 /** Times a case as whole processes. The yardsticks take turns with it, so a busy moment slows both. */
 export async function measure(
   timed: Case,
-  { workload, yardsticks, runs, reset }: Setup,
+  { workload, yardsticks, paths, runs, reset }: Setup,
 ): Promise<Measurement> {
   const { home, path } = workload;
-  const { targets: all = {}, mostRequests = Infinity } = timed;
-  const targets = workload.requests <= mostRequests ? all : { megabytes: all.megabytes };
-  const times: Record<"ms" | "floor" | "node" | "loop", number[]> = { ms: [], floor: [], node: [], loop: [] };
+  const { targets: all = {}, mostRequests = Infinity, sweeps, pattern } = timed;
+  const targets: Targets = workload.requests <= mostRequests ? { ...all } : { megabytes: all.megabytes };
+  if (sweeps && targets.ms) {
+    targets.ms += Math.round(Math.max(0, sum(paths, (path) => statSync(path).size) - sweeps.from) / 1e6);
+  }
+  const times = {
+    ms: [] as number[],
+    floor: [] as number[],
+    node: [] as number[],
+    loop: [] as number[],
+    ripgrep: [] as number[],
+  };
   const time = async (name: keyof typeof times, launch: Launch) => {
     const { ms, stdout } = await home.run(launch);
     times[name].push(ms);
@@ -80,14 +101,24 @@ export async function measure(
     if (!output.includes(timed.prints ?? "")) throw new Error(`${timed.name} did not print ${timed.prints}`);
     if (run % 2 === 1) await time("floor", { program: yardsticks.floor });
     if (targets.node && yardsticks.node) await time("node", { program: yardsticks.node, args: ["-e", ""] });
-    if (targets.loop) await time("loop", { program: yardsticks.loop, args: [path] });
+    const files = sweeps ? paths.map((path) => relative(home.path, path)) : [path];
+    if (targets.loop || sweeps) await time("loop", { program: yardsticks.loop, args: files });
+    if (pattern && yardsticks.ripgrep) {
+      await time("ripgrep", {
+        program: yardsticks.ripgrep,
+        args: ["--ignore-case", "--count", pattern, ...files],
+      });
+    }
   }
+  const { megabytes, cores } = targets.megabytes ? await usageOf(home, await timed.prepare(workload)) : {};
   return {
     ms: median(times.ms) ?? NaN,
     floor: median(times.floor) ?? NaN,
     node: median(times.node),
     loop: median(times.loop),
-    megabytes: targets.megabytes ? await peakMegabytes(home, await timed.prepare(workload)) : undefined,
+    ripgrep: median(times.ripgrep),
+    megabytes,
+    cores: sweeps && cores,
     targets,
   };
 }

@@ -18,13 +18,15 @@ export function judged({ value, limit, unit }: Figure): string {
   return limit === undefined ? text : value <= limit ? `${text} ✓` : `**${text} ✗**`;
 }
 
-function figuresOf({ ms, floor, node, loop, megabytes, targets }: Measurement): Figure[] {
+function figuresOf({ ms, floor, node, loop, ripgrep, megabytes, cores, targets }: Measurement): Figure[] {
   return [
     { value: ms, limit: targets.ms, unit: " ms" },
     loop
       ? { value: ms / loop, limit: targets.loop, unit: "× loop" }
       : { value: ms / floor, limit: targets.floor, unit: "× floor" },
     ...node ? [{ value: ms / node, limit: targets.node, unit: "× node" }] : [],
+    ...ripgrep ? [{ value: ms / ripgrep, unit: "× ripgrep" }] : [],
+    ...cores ? [{ value: cores, unit: " cores" }] : [],
     ...megabytes ? [{ value: megabytes, limit: targets.megabytes, unit: " MB" }] : [],
   ];
 }
@@ -46,7 +48,7 @@ export function table(columns: ReadonlyMap<string, Column>): string {
       ...cells.map((cell) => cell ? figuresOf(cell).map(judged).join(", ") : ""),
     ];
   });
-  const yardsticks = (["floor", "node", "loop"] as const).map((name) => {
+  const yardsticks = (["floor", "node", "loop", "ripgrep"] as const).map((name) => {
     const cells = all.map((column) => {
       const value = median([...column.values()].flatMap((measurement) => measurement[name] ?? []));
       return value ? judged({ value, unit: " ms" }) : "";

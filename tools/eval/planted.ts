@@ -81,7 +81,8 @@ async function survivors(
   const session = await sessionAt(path);
   let [brief, index, hostKept] = ["", 0, 0];
   let own: Said[] = [];
-  for await (const { before: handoff, after, progress, point } of compactionsOf(session, settings)) {
+  for await (const { before, after, progress, ...occurrence } of compactionsOf(session, settings)) {
+    const [handoff, point] = [before(), await occurrence.point()];
     const recorded = entriesIn(await historyAt(session, progress, { before: index++ })).slice(hostKept);
     own = compactExtractively([...own, ...recorded], {
       handoff,

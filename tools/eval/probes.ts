@@ -89,7 +89,7 @@ export async function probeTable(
     sizes.push(brief.length);
 
     for (const { kind, question, keys } of probes) {
-      const excerpts = await recall(session, { query: question, limit: 3, settings });
+      const { excerpts } = await recall(session, { words: question, limit: 3, settings });
       const texts = [
         summary || undefined,
         summary ? `${summary}\n${brief}` : undefined,

@@ -1,5 +1,7 @@
 import { basename } from "node:path";
-import { factsOf, holderOf } from "../../lib/brief/audit.ts";
+import { stateFacts, storyFacts } from "../../lib/audit/facts.ts";
+import { Finder } from "../../lib/audit/finder.ts";
+import { finderIn } from "../../lib/brief/presence.ts";
 import { isBrief } from "../../lib/model/markup.ts";
 import type { Said } from "../../lib/model/entry.ts";
 import { entriesIn } from "../../lib/record/live_history.ts";
@@ -15,7 +17,7 @@ import { staleClaims } from "./stale.ts";
 import { Table } from "./table.ts";
 
 const COLUMNS = ["Host's summary", "Host, with what it kept", "Brief", "extractive"] as const;
-const KEPT = ["files", "requests", "todos", "agents"] as const;
+const KEPT = ["files", "requests", "todos", "agents", "effects"] as const;
 const NEXT_CALLS = 20;
 const STALE = "stale claims: finished, yet listed as open";
 
@@ -52,7 +54,8 @@ export async function retention(sessions: readonly Session[], settings: Settings
     // After the first compaction `extractive` goes on from its own output, as it would in use.
     let own: Said[] = [];
     let hostKept = 0;
-    for await (const { before, after, brief, progress, point } of compactionsOf(session, settings)) {
+    for await (const { after, brief, progress, ...occurrence } of compactionsOf(session, settings)) {
+      const [before, point] = [occurrence.before(), await occurrence.point()];
       const recorded = entriesIn(await historyAt(session, progress, { before: index }));
       const history = [...own, ...recorded.slice(hostKept)];
       own = history.length > 0 ? compactExtractively(history, { handoff: before, point }) : [];
@@ -62,23 +65,25 @@ export async function retention(sessions: readonly Session[], settings: Settings
       const texts = {
         "Host's summary": readable ? textOf(after.filter(({ kind }) => kind === "summary")) : undefined,
         "Host, with what it kept": readable ? textOf(after.filter(({ text }) => !isBrief(text))) : undefined,
-        Brief: brief(),
+        Brief: await brief(),
         extractive: textOf(own),
       };
-      const facts = factsOf(before);
+      const finder = new Finder();
+      const facts = [...storyFacts(before.story), ...stateFacts(before)].filter((fact) => finder.add(fact));
       const touched = before.files.filter(({ path }) => edits[index]?.has(path));
       for (const column of COLUMNS) {
         const text = texts[column];
         if (text === undefined) continue;
-        const holds = holderOf(text);
+        const found = finder.find([text], facts);
+        const holds = finderIn(text);
         for (const name of KEPT) {
           table.at(`${name}, ${index === 0 ? "first" : "later"} compaction`, column).count(
-            facts[name],
-            holds,
+            facts.filter(({ category }) => category === name),
+            (fact) => found.has(fact),
           );
         }
         table.at("known files edited in the next 20 calls", column)
-          .count(touched, ({ path }) => holds({ name: path, signs: [basename(path)] }));
+          .count(touched, ({ path }) => holds(basename(path)));
         sizes.get(column)?.push(tokensOf(text));
       }
       const chain = { ...session, bases: progress.cursor.bases };

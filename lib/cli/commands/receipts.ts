@@ -6,17 +6,18 @@ import { fileKey } from "../../store/paths.ts";
 import { readReceipts } from "../../store/receipts.ts";
 import { roughly } from "../../text/measure.ts";
 import { oneLine } from "../../text/plain.ts";
-import { type ReportOptions, strictSettings } from "../open_session.ts";
+import { named, type ReportOptions, strictSettings } from "../open_session.ts";
 import { report } from "../report.ts";
 
 /** Lists a session's receipts. They outlive its transcript. */
 export async function receipts(options: ReportOptions): Promise<void> {
   const settings = await strictSettings(options);
+  const naming = await named(options);
   const key = options.transcript === undefined
-    ? await fileKey(sessionIdFrom(options))
-    : (await locate(options)).key;
+    ? await fileKey(await sessionIdFrom(naming))
+    : (await locate(naming)).key;
   try {
-    const session = await locate(options);
+    const session = await locate(naming);
     if (session.cached && pendingReceipt(key)) {
       await settleReceipt(session, await updateRecord(session, { quotes: settings.user_quotes, lean: true }));
     }

@@ -1,37 +1,30 @@
-import { basename } from "node:path";
-import { ALL_HOSTS, anyHost } from "../../hosts/hosts.ts";
-import { allTranscripts, type Glance, glanceAt } from "../../session/listing.ts";
-import { ageOf, roughly } from "../../text/measure.ts";
-import { oneLine } from "../../text/plain.ts";
+import process from "node:process";
+import { anyHost } from "../../hosts/hosts.ts";
+import { type Glance, glanceAt, startOf } from "../../session/listing.ts";
+import { projectFolders } from "../../sys/project.ts";
+import { isWithin } from "../../text/paths.ts";
+import { type Choice, chosenTranscripts } from "../chosen_transcripts.ts";
 import { noteTrouble } from "../open_session.ts";
 import { report } from "../report.ts";
-import { paint } from "../render/paint.ts";
-import { cell, columns, cut } from "../render/terminal.ts";
+import { renderSessions } from "../render/sessions.ts";
 
 /** Lists the most recent sessions of all hosts. */
-export async function sessions(options: { limit: number; json?: boolean }): Promise<void> {
+export async function sessions(
+  options: Choice & { limit: number; project?: boolean; json?: boolean },
+): Promise<void> {
+  const folders = options.project ? projectFolders(process.cwd()) : undefined;
   const glances: Glance[] = [];
-  for (const found of allTranscripts(ALL_HOSTS, noteTrouble)) {
+  for (const found of chosenTranscripts(options)) {
     if (glances.length === options.limit) break;
     // One unreadable file must not hide the others.
-    const glance = await glanceAt(found).catch((error) => noteTrouble(error, found.path));
-    if (glance) glances.push(glance);
+    const skip = (error: unknown): undefined => void noteTrouble(error, found.path);
+    const start = await startOf(found).catch(skip);
+    if (!start || folders?.some((folder) => isWithin(start.cwd ?? "", folder)) === false) continue;
+    await glanceAt(found, start).then((glance) => glances.push(glance), skip);
   }
-  report(
-    options,
-    { sessions: glances },
-    () => glances.flatMap(render).join("\n") || `No sessions of ${anyHost()} were found.`,
-  );
-}
-
-function render({ id, host, project, first_request, tokens, modified }: Glance): string[] {
-  const figures = `${(tokens ? roughly(tokens) : "?").padStart(5)} ${
-    `${ageOf(Date.parse(modified))} ago`.padStart(8)
-  }`;
-  return [
-    `${paint.bold(oneLine(id).padEnd(36))}  ${host.padEnd(8)}  ${
-      paint.cyan(cell(basename(project?.replace(/\/\.(?:\w+\/)?worktrees\/.*/, "") ?? ""), 17))
-    } ${figures}`,
-    `  ${paint.dim(cut(first_request ?? "(no request of its own)", columns() - 2))}`,
-  ];
+  const narrowed = options.project || options.host || options.since !== undefined;
+  const none = narrowed
+    ? "No sessions match (try: prep-compact sessions)."
+    : `No sessions of ${anyHost()} were found.`;
+  report(options, { sessions: glances }, () => renderSessions(glances) || none);
 }

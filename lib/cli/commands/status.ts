@@ -8,7 +8,7 @@ import { locate, type Session } from "../../session/locate.ts";
 import { fileKey } from "../../store/paths.ts";
 import { loadSettings } from "../../store/settings.ts";
 import { print, readPayload } from "../../sys/stdio.ts";
-import { openSession, type ReportOptions } from "../open_session.ts";
+import { findSession, openSession, type ReportOptions } from "../open_session.ts";
 import { report } from "../report.ts";
 import { renderStatusLine } from "../render/status_line.ts";
 
@@ -59,9 +59,9 @@ async function fromPayload(): Promise<{ session: Session; window?: number }> {
 }
 
 async function statusLine(options: ReportOptions): Promise<void> {
-  const named = options.session !== undefined || options.transcript !== undefined;
+  const named = options.session !== undefined || options.transcript !== undefined || options.last;
   const { session, window } = named
-    ? { session: await locate(options), window: undefined }
+    ? { session: await findSession(options), window: undefined }
     : await fromPayload();
   const { settings } = await loadSettings({ remember: session.cached });
   // A new session has a status line before it has a transcript.

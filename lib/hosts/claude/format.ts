@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { asText } from "../../model/json.ts";
+import { asRow, asText } from "../../model/json.ts";
 import type { Format } from "../format.ts";
 import { gaugeOf } from "./gauge.ts";
 import { ClaudeReader } from "./reader.ts";
@@ -16,6 +16,8 @@ export const format: Format = {
     return { id: UUID_NAME.exec(basename(path))?.[1] ?? (asText(row.sessionId) || undefined) };
   },
   isBookkeeping: (line) => BOOKKEEPING.test(line),
+  copiedFrom: ({ forkedFrom, sessionId, requestSessionId = sessionId }) =>
+    asText(requestSessionId === sessionId ? asRow(forkedFrom).sessionId : requestSessionId) || undefined,
   reader: (setup) => new ClaudeReader(setup),
   gaugeOf,
   marks: { compaction: '"compact_boundary"', usage: '"usage"' },

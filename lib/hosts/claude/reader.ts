@@ -92,7 +92,11 @@ export class ClaudeReader implements Reader {
   }
 
   read(row: Row, offset: number): void {
-    const { emit, ledger, whole, overlaps } = this.#setup;
+    const { emit, ledger, whole, overlaps, sparse } = this.#setup;
+    // The row that delivers a queued message may not repeat its text.
+    if (sparse && row.operation === "enqueue") {
+      return queuedWords(this.#queue, contentText(row.content), emit);
+    }
     if (row.type === "queue-operation") return overlaps ? undefined : queueOperation(this.#queue, row, emit);
     const opens = this.#tree.recent.length === 0;
     if (!admit(this.#tree, row, { ledger, offset, overlaps })) return;

@@ -3,6 +3,7 @@ import { listFolder, reachableStat } from "../../sys/files.ts";
 import { LINE_FILES } from "../line_files.ts";
 import type { Sessions } from "../sessions.ts";
 import { claudeHome } from "./home.ts";
+import { titleOf } from "./title.ts";
 
 function projects(): string[] {
   const root = join(claudeHome(), "projects");
@@ -32,6 +33,7 @@ export function newestFirst(paths: readonly string[]): string[] {
 export const sessions: Sessions = {
   variable: "CLAUDE_CODE_SESSION_ID",
   storage: LINE_FILES,
+  titleOf,
   list: () => projects().flatMap(transcriptsIn),
   // Entering a worktree moves a transcript, and may leave an older copy behind.
   find: (id) =>

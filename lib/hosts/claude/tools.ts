@@ -83,7 +83,8 @@ function isService(name: string): boolean {
 export function callEntry(call: Call, text: string): Said {
   const { id, name } = call;
   const subjects = [subjectOf(call)].filter(Boolean);
-  return { kind: "tool_call", call_id: id, tool: name, text, subjects, changes: EDITORS.includes(name) };
+  const changes = EDITORS.includes(name);
+  return { kind: "tool_call", call_id: id, tool: name, text, subjects, changes, runs: isShell(name) };
 }
 
 /** The subagent's report in a result. */

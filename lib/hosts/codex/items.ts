@@ -80,8 +80,9 @@ export function itemEntries(item: Row, call?: Call): Said[] {
     const text = typeof input === "string" ? input : jsonText(input);
     // A web search has no output of its own.
     if (!call_id) return [{ kind: "context", text }];
-    const { name, subjects, patches } = call ?? callOf(item);
-    return [{ kind: "tool_call", call_id, tool: name, text, subjects, changes: patches }];
+    const { name, subjects, patches, command } = call ?? callOf(item);
+    const runs = command !== undefined || name === "write_stdin" || name === "exec" && !patches;
+    return [{ kind: "tool_call", call_id, tool: name, text, subjects, changes: patches, runs }];
   }
   if (!type.endsWith("_output")) return [];
   const text = contentText(item.output);
@@ -101,7 +102,9 @@ export function textMessage(role: "user" | "developer" | "assistant", text: stri
 }
 
 /** The new history that a `compacted` record writes out, and how it was made. */
-export function historyIn({ replacement_history, message }: Row): Pick<Compacted, "history" | "path"> {
+export function historyIn(
+  { replacement_history, message }: Row,
+): Pick<Compacted, "history" | "keepsRequests" | "path"> {
   const items = asList(replacement_history).map(asRow);
   const history = items.map((payload): Message => ({ entries: itemEntries(payload), native: [{ payload }] }))
     .filter(({ entries }) => entries.length > 0);
@@ -117,6 +120,8 @@ export function historyIn({ replacement_history, message }: Row): Pick<Compacted
   }
   return {
     history,
+    // With no history on record, Codex builds one from the summary and the messages of the user.
+    keepsRequests: !replacement_history,
     path: REMOTE_PATHS.get(items.findLast(({ type }) => REMOTE_PATHS.has(type))?.type) ?? "local",
   };
 }

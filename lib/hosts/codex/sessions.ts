@@ -5,6 +5,7 @@ import { readRows } from "../../sys/read_rows.ts";
 import { LINE_FILES } from "../line_files.ts";
 import type { Sessions } from "../sessions.ts";
 import { codexHome } from "./home.ts";
+import { titleOf } from "./title.ts";
 
 const ROLLOUT = /\.jsonl(?:\.zst)?$/;
 
@@ -51,6 +52,7 @@ async function rolloutNamed(id: string, from: string): Promise<string | undefine
 export const sessions: Sessions = {
   variable: "CODEX_THREAD_ID",
   storage: LINE_FILES,
+  titleOf,
   list() {
     const newest = new Map<string, string>();
     for (const path of rollouts(codexHome())) {

@@ -3,7 +3,7 @@ import process from "node:process";
 import { listFolder, reachableStat } from "../../sys/files.ts";
 import type { Sessions } from "../sessions.ts";
 import { dataFolder } from "./home.ts";
-import { storage } from "./storage.ts";
+import { storage, titleOf } from "./storage.ts";
 import { addressIn, pathOf, sessionsIn } from "./tables.ts";
 
 /** `opencode-stable.db`: a build of another channel has a database of its own. Version 2 has taken `next` in. */
@@ -24,6 +24,7 @@ export function databases(): string[] {
 export const sessions: Sessions = {
   variable: "OPENCODE_SESSION_ID",
   storage,
+  titleOf,
   list() {
     if (!process.env.OPENCODE_DB && !reachableStat(dataFolder())) return [];
     const all = databases().flatMap((file) => sessionsIn(file)).filter(({ parent }) => !parent);

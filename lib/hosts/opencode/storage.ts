@@ -1,5 +1,5 @@
 import { Failure } from "../../model/failure.ts";
-import { asNumber, asRow, jsonText, parseRow, type Row } from "../../model/json.ts";
+import { asNumber, asRow, asText, jsonText, parseRow, type Row } from "../../model/json.ts";
 import type { Span } from "../../sys/chunks.ts";
 import { hash } from "../../text/hash.ts";
 import type { Extent, Storage } from "../sessions.ts";
@@ -68,6 +68,8 @@ export const storage: Storage = {
     }
   },
 
+  tail: PAGE,
+
   demand: (path) => void open(path),
 
   read(path, { start = 0, end = Infinity, wanted, onRow, onBroken, shouldStop }) {
@@ -103,3 +105,9 @@ export const storage: Storage = {
     return hash(lines.map((line) => jsonText(messageIn(parseRow(line) ?? {}))).join());
   },
 };
+
+/** A session's title. Until the host has made one, it is `New session - ` and a time. */
+export function titleOf({ path }: { path: string }): Promise<string | undefined> {
+  const title = asText(open(path)?.info.title);
+  return Promise.resolve(/^New session - \d/.test(title) ? undefined : title);
+}

@@ -87,6 +87,7 @@ export function callEntry(tool: Tool, text: string): Said {
     text,
     subjects: subjectsOf(tool),
     changes: EDITORS.includes(name),
+    runs: isShell(tool),
   };
 }
 

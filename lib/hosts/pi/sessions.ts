@@ -27,6 +27,15 @@ export const sessions: Sessions = {
   variable: "PI_SESSION_ID",
   storage: LINE_FILES,
   list,
+  async titleOf({ path }, start) {
+    let name = "";
+    await LINE_FILES.read(path, {
+      start,
+      holding: { texts: ['"session_info"'] },
+      onRow: (row) => void (name = row.type === "session_info" ? asText(row.name) : name),
+    });
+    return name;
+  },
   // The agent's shell is told its file, wherever that is.
   find: (id) =>
     id === process.env.PI_SESSION_ID && process.env.PI_SESSION_FILE ||

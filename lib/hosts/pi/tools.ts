@@ -13,6 +13,7 @@ export interface Call {
   input: Row;
 }
 
+const SHELLS = ["bash", "powershell"];
 const SUBJECT_KEYS = ["command", "pattern", "path", "file_path", "url", "query", "question", "agent"];
 const EDITORS = ["write", "edit"];
 /** How the host ends the output of a command that ran and did not succeed */
@@ -33,7 +34,8 @@ export function slimCall(call: Call, quotes: boolean): Call {
 /** The entry of a call, whose text is its input. */
 export function callEntry({ id, name, input }: Call, text: string): Said {
   const subjects = SUBJECT_KEYS.map((key) => asText(input[key])).filter(Boolean).slice(0, 1);
-  return { kind: "tool_call", call_id: id, tool: name, text, subjects, changes: EDITORS.includes(name) };
+  const changes = EDITORS.includes(name);
+  return { kind: "tool_call", call_id: id, tool: name, text, subjects, changes, runs: SHELLS.includes(name) };
 }
 
 /** What starts with a call. */
@@ -68,7 +70,7 @@ interface Result {
 function deedsOf(call: Call, result: Result): Fact[] {
   const { name, input } = call;
   const { text, failed, cwd } = result;
-  if (name === "bash" || name === "powershell") return commandFacts(call, result);
+  if (SHELLS.includes(name)) return commandFacts(call, result);
   if (failed) return [];
   if (name.startsWith("mcp__")) return [{ kind: "service_call", tool: name, input, output: text }];
   const given = asText(input.path ?? input.file_path).replace(/^@/, "");

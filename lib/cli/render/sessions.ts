@@ -1,0 +1,91 @@
+import { ALL_HOSTS } from "../../hosts/hosts.ts";
+import type { Glance } from "../../session/listing.ts";
+import type { Match } from "../../session/search.ts";
+import { ageOf, roughly } from "../../text/measure.ts";
+import { isWithin, withSlashes } from "../../text/paths.ts";
+import { inert, oneLine, shellWord } from "../../text/plain.ts";
+import { paint } from "./paint.ts";
+import { columns, cut, wrap } from "./terminal.ts";
+
+/** `/.worktrees/fix` or `/.tool/worktrees/fix`, inside a project */
+const WORKTREE = /\/\.(?:\w+\/)?worktrees\/.*/;
+/** The room for the longest name of a source, and spaces. */
+const INDENT = 10;
+
+/** For each session, the shortest end of its project's path that no other project of the list has. */
+function projectNames(glances: readonly Glance[]): string[] {
+  const paths = glances.map(({ project }) => {
+    const path = withSlashes(oneLine(project ?? ""));
+    return ALL_HOSTS.some((host) => isWithin(path, host.home())) ? path : path.replace(WORKTREE, "");
+  });
+  const distinct = [...new Set(paths)];
+  return paths.map((path) => {
+    const parts = path.split("/");
+    const ends = parts.map((_, index) => parts.slice(-1 - index).join("/"));
+    return ends.find((end) => !distinct.some((other) => other !== path && `/${other}`.endsWith(`/${end}`))) ??
+      path;
+  });
+}
+
+function titleOf({ title, first_request }: Glance): string {
+  return inert(title ?? first_request ?? "(no request of its own)");
+}
+
+function placeOf({ branch }: Glance, project = ""): string {
+  return inert(`${cut(project, 28)}${branch ? ` (${cut(branch, 24)})` : ""}`.trim());
+}
+
+/** The command that carries a session on. */
+export function continuing({ id }: Glance): string {
+  return `prep-compact continue ${shellWord(oneLine(id))}`;
+}
+
+/** The report of `sessions`. */
+export function renderSessions(glances: readonly Glance[]): string {
+  const projects = projectNames(glances);
+  const hosts = Math.max(...glances.map(({ host }) => host.length));
+  return glances.flatMap((glance, index) => {
+    const { id, host, tokens, modified } = glance;
+    const place = placeOf(glance, projects[index]);
+    const line = cut(`${place && `${place}: `}${titleOf(glance)}`, columns() - 2);
+    const age = `${ageOf(Date.parse(modified))} ago`.padStart(8);
+    return [
+      `${paint.bold(oneLine(id).padEnd(36))}  ${host.padEnd(hosts)} ${
+        (tokens ? roughly(tokens) : "?").padStart(5)
+      } ${age}`,
+      `  ${paint.cyan(line.slice(0, place.length))}${line.slice(place.length)}`,
+    ];
+  }).join("\n");
+}
+
+/** A time's date where the user is. */
+function dateOf(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+/** The sessions that `search` found, with the words that hold one of some stems marked. */
+export function renderMatches(matches: readonly Match[], stems: readonly string[]): string {
+  const projects = projectNames(matches);
+  const marked = (line: string): string =>
+    line.replace(
+      /[\p{L}\p{N}_]+/gu,
+      (word) =>
+        stems.some((stem) =>
+            stem.length > 2 ? word.toLowerCase().includes(stem) : word.toLowerCase() === stem
+          )
+          ? paint.yellow(word)
+          : word,
+    );
+  return matches.flatMap((match, index) => [
+    paint.bold(cut(titleOf(match), columns())),
+    `  ${dateOf(match.modified)}  ${match.host}  ${paint.cyan(placeOf(match, projects[index]))}`,
+    ...match.excerpts.flatMap(({ source, text }) =>
+      wrap(inert(text), columns() - INDENT).map((line, at) =>
+        paint.dim((at === 0 ? `  ${source}` : "").padEnd(INDENT)) + marked(line)
+      )
+    ),
+    `  ${paint.dim(continuing(match))}`,
+    "",
+  ]).join("\n");
+}

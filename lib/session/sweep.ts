@@ -1,0 +1,73 @@
+import { hostNamed } from "../hosts/hosts.ts";
+import { coresFor } from "../sys/cores.ts";
+import { attempt, Crew, type Outcome } from "../sys/crew.ts";
+import { sum } from "../text/measure.ts";
+import { auditFound } from "./audit_session.ts";
+import type { Found } from "./listing.ts";
+import { recallPart } from "./recall_part.ts";
+import { excerptSession, tallySession } from "./search_session.ts";
+
+const JOBS = { tally: tallySession, excerpt: excerptSession, audit: auditFound, recall: recallPart };
+
+type Job = keyof typeof JOBS;
+type PartOf<Name extends Job> = Parameters<typeof JOBS[Name]>[0];
+type OptionsOf<Name extends Job> = Parameters<typeof JOBS[Name]>[1];
+type ValueOf<Name extends Job> = NonNullable<Awaited<ReturnType<typeof JOBS[Name]>>>;
+
+/** One job on one transcript, as it travels to another process. */
+export interface Task {
+  job: Job;
+  found: Omit<Found, "host"> & { host: string };
+  options: unknown;
+}
+
+/** Who hears how a sweep goes. */
+export interface Watcher {
+  /** `share` is that of the bytes. */
+  onProgress(progress: { share: number; done: number; total: number }): void;
+  onSkipped(path: string, reason: string): void;
+}
+
+/** Does a task here. */
+export function doTask({ job, found, options }: Task): Promise<unknown> {
+  return JOBS[job]({ ...found, host: hostNamed(found.host)! } as never, options as never);
+}
+
+/** Runs jobs on many transcripts, on all cores if they are large enough. */
+export class Sweep implements AsyncDisposable {
+  readonly #crew?: Crew;
+
+  constructor(all: readonly Found[], readonly watcher: Watcher) {
+    const size = Math.min(all.length, coresFor(sum(all, ({ size }) => size)));
+    if (size > 1) this.#crew = new Crew(size);
+  }
+
+  /** A job's value for each transcript that has one, in their order. */
+  async run<Name extends Job>(
+    job: Name,
+    { on, options }: { on: readonly PartOf<Name>[]; options: OptionsOf<Name> },
+  ): Promise<{ found: Found; value: ValueOf<Name> }[]> {
+    const largestFirst = on.toSorted((a, b) => b.size - a.size);
+    const tasks = largestFirst.map((found): Task => ({
+      job,
+      found: { ...found, host: found.host.name },
+      options,
+    }));
+    const values = new Map<Found, ValueOf<Name>>();
+    const bytes = sum(on, ({ size }) => size);
+    let [read, done] = [0, 0];
+    const onDone = (outcome: Outcome<unknown>, index: number): void => {
+      const found = largestFirst[index]!;
+      if ("error" in outcome) this.watcher.onSkipped(found.path, outcome.error);
+      else if (outcome.value) values.set(found, outcome.value as ValueOf<Name>);
+      this.watcher.onProgress({ share: (read += found.size) / bytes, done: ++done, total: on.length });
+    };
+    if (this.#crew) await this.#crew.run(tasks, onDone);
+    else for (const [index, task] of tasks.entries()) onDone(await attempt(() => doTask(task)), index);
+    return on.flatMap((found) => values.has(found) ? [{ found, value: values.get(found)! }] : []);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#crew?.[Symbol.asyncDispose]();
+  }
+}
