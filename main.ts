@@ -1,5 +1,3 @@
-import process from "node:process";
-
 async function main(args: string[]): Promise<number> {
   // Hooks run on every turn, so they load no argument parser.
   if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {

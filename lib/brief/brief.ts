@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import type { Abridged, Handoff, Line } from "../model/handoff.ts";
 import { type Fitted, joinEffects, prepareStory, type StoryOptions } from "../story/fit_story.ts";
 import { abridge } from "../story/shortlist.ts";

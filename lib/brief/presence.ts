@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import type { Request } from "../model/handoff.ts";
 import { head } from "../text/clip.ts";
 import { wordsOf } from "../story/telling.ts";

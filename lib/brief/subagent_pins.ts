@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import type { Handoff } from "../model/handoff.ts";
 import { Layout } from "./layout.ts";
 import { pinSection } from "./sections.ts";

@@ -1,4 +1,3 @@
-import process from "node:process";
 import { Failure } from "../model/failure.ts";
 import type { Settings } from "../model/settings.ts";
 import { readSession } from "../session/read_session.ts";

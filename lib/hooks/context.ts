@@ -1,4 +1,3 @@
-import process from "node:process";
 import type { HookEvent } from "../hosts/hooks.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Session } from "../session/locate.ts";

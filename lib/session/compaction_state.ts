@@ -1,4 +1,3 @@
-import process from "node:process";
 import { Flag } from "../store/flags.ts";
 import { isAlive } from "../sys/is_alive.ts";
 import { sleep } from "../sys/sleep.ts";

@@ -1,5 +1,4 @@
 import { basename, resolve } from "node:path";
-import process from "node:process";
 import type { Host } from "../hosts/host.ts";
 import { ALL_HOSTS } from "../hosts/hosts.ts";
 import { Failure } from "../model/failure.ts";

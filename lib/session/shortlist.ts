@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { BUILD } from "../model/version.ts";
 import type { Progress } from "../store/progress.ts";
 import { loadShortlist, shortlistFlag } from "../store/shortlists.ts";

@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { composeDraft } from "../brief/draft.ts";
 import type { Settings } from "../model/settings.ts";
 import { inert, oneLine } from "../text/plain.ts";

@@ -1,6 +1,5 @@
 import { chownSync, mkdirSync, rmdirSync, type Stats, statSync } from "node:fs";
 import { dirname } from "node:path";
-import process from "node:process";
 import { listFolder, remove, statOf, writeAtomic } from "../sys/files.ts";
 import type { Change } from "../wiring/change.ts";
 import { isLink, targetOf } from "../wiring/links.ts";

@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { Failure } from "../model/failure.ts";
 import type { Handoff, Line } from "../model/handoff.ts";
 import { asRow, asText, parseRow, parseRows, type Row } from "../model/json.ts";

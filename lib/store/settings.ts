@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import process from "node:process";
 import { VARIABLES } from "../hosts/variables.ts";
 import { messageOf } from "../model/failure.ts";
 import { asRow, parseRow } from "../model/json.ts";

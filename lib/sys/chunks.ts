@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
 import { Failure, messageOf } from "../model/failure.ts";
 

@@ -1,5 +1,4 @@
 import { spawn } from "node:child_process";
-import process from "node:process";
 import { createInterface } from "node:readline";
 import { Failure, messageOf } from "../model/failure.ts";
 import { print } from "./stdio.ts";

@@ -1,5 +1,4 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
-import process from "node:process";
 import { IS_WINDOWS } from "./is_windows.ts";
 import { systemProgram } from "./programs.ts";
 

@@ -1,4 +1,3 @@
-import type { Buffer } from "node:buffer";
 import {
   chmodSync,
   closeSync,
@@ -17,7 +16,6 @@ import {
   writeSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import process from "node:process";
 import { codeOf } from "../model/failure.ts";
 import { IS_WINDOWS } from "./is_windows.ts";
 import { pause } from "./sleep.ts";

@@ -1,6 +1,5 @@
 import { homedir } from "node:os";
 import { isAbsolute, join, relative } from "node:path";
-import process from "node:process";
 import { IS_WINDOWS } from "./is_windows.ts";
 
 /** The folder that a variable names. A relative one would let the working directory configure us. */

@@ -1,5 +1,4 @@
 import type { SpawnOptions } from "node:child_process";
-import process from "node:process";
 import { Failure } from "../model/failure.ts";
 import { IS_WINDOWS } from "./is_windows.ts";
 import { findProgram, systemProgram } from "./programs.ts";

@@ -1,5 +1,3 @@
-import process from "node:process";
-
 /** Whether a process of ours still runs. Signal 0 only asks. */
 export function isAlive(pid: number): boolean {
   try {

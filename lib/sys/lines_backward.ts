@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { bytesAt, type Span } from "./chunks.ts";
 import { LONGEST_LINE, NEWLINE } from "./read_rows.ts";
 

@@ -1,5 +1,4 @@
 import { realpathSync } from "node:fs";
-import process from "node:process";
 import { findProgram } from "./programs.ts";
 
 /** Whether a path leads to the binary that is running. */

@@ -1,4 +1,3 @@
-import process from "node:process";
 import { reachableStat, readText } from "./files.ts";
 
 /** The command line of the process that started us; empty where the system does not tell. */

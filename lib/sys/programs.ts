@@ -1,5 +1,4 @@
 import { basename, delimiter, extname, isAbsolute, join, resolve } from "node:path";
-import process from "node:process";
 import { reachableStat } from "./files.ts";
 import { IS_WINDOWS } from "./is_windows.ts";
 

@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { parseRow, type Row } from "../model/json.ts";
 import { chunksOf } from "./chunks.ts";
 import { type Holding, sieveFor } from "./sieve.ts";

@@ -1,6 +1,4 @@
-import { Buffer } from "node:buffer";
 import { spawn } from "node:child_process";
-import process from "node:process";
 import { endTree, OWN_TREE } from "./end_tree.ts";
 import { forSpawn } from "./for_spawn.ts";
 

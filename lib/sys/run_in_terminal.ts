@@ -1,6 +1,5 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import process from "node:process";
 import { forSpawn } from "./for_spawn.ts";
 
 /** Hands the terminal to a program, with our environment less some variables. Resolves to how it ended. */

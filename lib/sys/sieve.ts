@@ -1,5 +1,3 @@
-import { Buffer } from "node:buffer";
-
 /** The rows that hold one of some texts, in any case. */
 export interface Holding {
   texts: readonly string[];

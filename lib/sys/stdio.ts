@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { read, writeSync } from "node:fs";
 import { codeOf, Failure } from "../model/failure.ts";
 import { parseRow, type Row } from "../model/json.ts";

@@ -1,5 +1,3 @@
-import { Buffer } from "node:buffer";
-
 /** How one host counts, and near enough for the others. */
 export const BYTES_PER_TOKEN = 4;
 

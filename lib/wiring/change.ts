@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { Failure } from "../model/failure.ts";
 import { statOf } from "../sys/files.ts";

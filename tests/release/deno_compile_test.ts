@@ -10,6 +10,10 @@ import { placeSession } from "../setup/session.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { FULL } from "./served_release.ts";
 
+/** Deno has had these two since version 2. */
+const GLOBALS = 'import p$ from "node:process"; import { Buffer as B$ } from "node:buffer"; ' +
+  "Object.assign(globalThis, { process: p$, Buffer: B$ });";
+
 // A current `deno compile` downloads its runtime. Deno 1.41.0 can serve as its own, so it works offline.
 function compileWithDeno(box) {
   const deno = process.env.PREP_COMPACT_OLD_DENO;
@@ -17,7 +21,7 @@ function compileWithDeno(box) {
   const bundle = join(box.root, "bundle.js");
   const binary = join(box.root, "prep-compact");
   // For Node, Bun picks jsonc-parser's UMD files, which cannot be bundled; for itself, it drops `node:`.
-  const target = ["--target=browser", "--external=node:*"];
+  const target = ["--target=browser", "--external=node:*", `--banner=${GLOBALS}`];
   execFileSync(BUN, ["build", ...target, "main.ts", "--outfile", bundle], { cwd: ROOT, stdio: "pipe" });
   const permissions = ["--allow-read", "--allow-write", "--allow-env", "--allow-run", "--allow-sys"];
   box.out(["compile", "--no-check", ...permissions, "--output", binary, bundle], {

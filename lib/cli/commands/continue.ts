@@ -1,4 +1,3 @@
-import process from "node:process";
 import { inventory } from "../../brief/brief.ts";
 import type { Host } from "../../hosts/host.ts";
 import { ALL_HOSTS, hostNamed } from "../../hosts/hosts.ts";

@@ -1,4 +1,3 @@
-import process from "node:process";
 import { Failure } from "../../model/failure.ts";
 import { queryOf } from "../../search/query.ts";
 import { search as searchIn } from "../../session/search.ts";

@@ -1,4 +1,3 @@
-import process from "node:process";
 import { anyHost } from "../../hosts/hosts.ts";
 import { type Glance, glanceAt, startOf } from "../../session/listing.ts";
 import { projectFolders } from "../../sys/project.ts";

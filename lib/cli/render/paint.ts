@@ -1,5 +1,4 @@
 import { fstatSync } from "node:fs";
-import process from "node:process";
 import picocolors from "picocolors";
 
 /** Whether standard output or standard error is a terminal, found without building its stream. */

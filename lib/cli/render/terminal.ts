@@ -1,4 +1,3 @@
-import process from "node:process";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 import { oneLine } from "../../text/plain.ts";

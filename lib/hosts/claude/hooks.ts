@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import process from "node:process";
 import { readText } from "../../sys/files.ts";
 import { folderFrom } from "../../sys/folders.ts";
 import { claudeHome } from "./home.ts";

@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { isSaid, type Message, type Said } from "../../model/entry.ts";
 import { asList, asRow, asText, type Row } from "../../model/json.ts";
 import { isBrief, markSkill, SKILL_NAME } from "../../model/markup.ts";

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import process from "node:process";
 import { asNumber, asRow, parseRow, type Row } from "../../model/json.ts";
 import { readText } from "../../sys/files.ts";
 import type { Point, PointFacts } from "../hooks.ts";

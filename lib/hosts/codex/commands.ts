@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import type { Command, Emit } from "../../model/entry.ts";
 import type { TouchedFile } from "../../model/handoff.ts";
 import { asList, asRow, asText, parseRow, type Row } from "../../model/json.ts";

@@ -1,5 +1,4 @@
 import { join, resolve } from "node:path";
-import process from "node:process";
 import { listFolder, reachableStat } from "../../sys/files.ts";
 import type { Sessions } from "../sessions.ts";
 import { dataFolder } from "./home.ts";

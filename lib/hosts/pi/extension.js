@@ -1,5 +1,4 @@
 // Written by `prep-compact install`. It passes pi's events to the binary, and the answers back.
-import process from "node:process";
 import { hooksOf } from "../ask_binary.js";
 
 const { ask, rule, briefAfter } = hooksOf("pi", { terminal: `${process.pid}` });

@@ -1,5 +1,4 @@
 import { basename, isAbsolute, join } from "node:path";
-import process from "node:process";
 import { asText } from "../../model/json.ts";
 import { listFolder } from "../../sys/files.ts";
 import { folderFrom, inHome } from "../../sys/folders.ts";

@@ -1,5 +1,4 @@
 import { dirname, join } from "node:path";
-import process from "node:process";
 import { asRow, parseRow, type Row } from "../../../model/json.ts";
 import { listFolder, readText, statOf } from "../../../sys/files.ts";
 import { inHome } from "../../../sys/folders.ts";
