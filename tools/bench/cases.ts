@@ -1,3 +1,5 @@
+import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Launch } from "../sessions/scratch_home.ts";
 import type { Row, Session } from "../sessions/session.ts";
 import type { Workload } from "./workload.ts";
@@ -23,10 +25,10 @@ export interface Case {
   /** Does what comes before one run, untimed, and says what to run. */
   prepare(workload: Workload): Launch | Promise<Launch>;
   targets?: Targets;
+  /** Stricter ones for a session of up to 1,000 requests. */
+  ordinaryTargets?: Targets;
   /** What it must print. A hook exits 0 even when it has failed, and would then look fast. */
   prints?: string;
-  /** The time targets hold up to this many requests. */
-  mostRequests?: number;
   /** It reads the whole home: the loop does too, and past so many bytes its `ms` grow by a second for each GB. */
   sweeps?: { from: number };
   /** What ripgrep is to count in the same files. */
@@ -42,7 +44,9 @@ export const RARE_WORDS = "idempotency quarantine";
 
 const FULL_CONTEXT = 300_000;
 const WARM_HOOK = { megabytes: 60 };
-const EVERY_TURN = { ...WARM_HOOK, floor: 2, node: 1 / 3 };
+const QUICK_HOOK = { ...WARM_HOOK, floor: 2 };
+const EVERY_TURN = { ...QUICK_HOOK, node: 1 / 3 };
+const RESTORING = { targets: { ms: 300, megabytes: 150 }, ordinaryTargets: { ms: 50 } };
 const WARM = { floor: 3 };
 const SCAN = { loop: 1.5 };
 
@@ -68,16 +72,22 @@ function command(line: string, rest?: Partial<Case>): Case {
 }
 
 /** Claude Code writes its compaction after SessionStart, and Codex before it. */
-function restore(...args: string[]): Case["prepare"] {
-  return async (workload) => {
-    const { home, session } = workload;
-    if (session.host === "claude") workload.compact();
-    workload.addTurn();
-    await home.run(hook(workload, "PreCompact"));
-    if (session.host === "codex") workload.compact();
-    workload.passTime();
-    return { ...hook(workload, "SessionStart"), args: ["hook", session.host, ...args] };
-  };
+async function restore(workload: Workload): Promise<Launch> {
+  const { home, session } = workload;
+  if (session.host === "claude") workload.compact();
+  workload.addTurn();
+  await home.run(hook(workload, "PreCompact"));
+  if (session.host === "codex") workload.compact();
+  workload.passTime();
+  return hook(workload, "SessionStart");
+}
+
+/** Into Claude Code, which has no part in it but to be on `PATH`. */
+function continuing({ home, session }: Workload): Launch {
+  const PATH = join(home.path, "bin");
+  mkdirSync(PATH, { recursive: true });
+  writeFileSync(join(PATH, "claude"), "", { mode: 0o755 });
+  return { args: ["continue", session.id, "--in", "claude", "--no-start", "--json"], env: { PATH } };
 }
 
 function firstSight(event: string): Case {
@@ -103,7 +113,7 @@ export const SESSION_CASES: readonly Case[] = [
     },
     targets: EVERY_TURN,
   },
-  { name: "Stop", prepare: warmHook("Stop"), targets: EVERY_TURN, mostRequests: 1000, withDeno: true },
+  { name: "Stop", prepare: warmHook("Stop"), targets: EVERY_TURN, withDeno: true },
   { name: "PreCompact", prepare: warmHook("PreCompact"), targets: WARM_HOOK },
   {
     name: "PostCompact",
@@ -117,7 +127,22 @@ export const SESSION_CASES: readonly Case[] = [
   {
     name: "SessionStart, startup",
     prepare: warmHook("SessionStart", { source: "startup" }),
-    targets: WARM_HOOK,
+    targets: QUICK_HOOK,
+  },
+  {
+    name: "SubagentStart",
+    prepare: warmHook("SubagentStart", { agent_id: "a1", agent_type: "worker" }),
+    prints: "always",
+    targets: QUICK_HOOK,
+  },
+  {
+    name: "SessionEnd, clear",
+    host: "claude",
+    prepare: afterTurn((workload) => {
+      utimesSync(workload.path, new Date(), new Date(Date.now() - 60_000));
+      return { ...hook(workload, "SessionEnd", { reason: "clear" }), env: { CLAUDE_PID: "4242" } };
+    }),
+    targets: QUICK_HOOK,
   },
   {
     name: "SessionStart, resume",
@@ -126,18 +151,34 @@ export const SESSION_CASES: readonly Case[] = [
   },
   {
     name: "SessionStart, restore",
-    prepare: restore(),
+    prepare: restore,
     prints: "<prep-compact-brief",
-    targets: { ...WARM, ...WARM_HOOK },
+    ...RESTORING,
   },
   {
     name: "SessionStart, restore part 2",
     host: "claude",
-    prepare: restore("--part", "2"),
-    targets: { ...WARM, ...WARM_HOOK },
+    prepare: async (workload) => {
+      const first = await restore(workload);
+      await workload.home.run(first);
+      return { ...first, args: ["hook", "claude", "--part", "2"] };
+    },
+    ...RESTORING,
+  },
+  { name: "continue --no-start", prepare: afterTurn(continuing), targets: { ms: 100 } },
+  {
+    name: "SessionStart, continued",
+    prepare: afterTurn(async (workload) => {
+      const { session_id } = JSON.parse((await workload.home.run(continuing(workload))).stdout);
+      const transcript_path = join(workload.home.path, `${session_id}.jsonl`);
+      const input = { hook_event_name: "SessionStart", source: "startup", session_id, transcript_path };
+      return { args: ["hook", "claude"], input };
+    }),
+    prints: "<prep-compact-brief",
+    ...RESTORING,
   },
   command("draft", { targets: WARM, withDeno: true }),
-  command("brief", { targets: WARM }),
+  command("brief", RESTORING),
   {
     name: "status --line",
     host: "claude",

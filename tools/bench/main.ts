@@ -20,10 +20,11 @@ const SLOW_RUNS = 3;
 
 function parseSizes(list: string): [string, Extent][] {
   return list.split(",").map((size) => {
-    const [, count, unit = ""] = /^([1-9]\d*)([KMG]B|requests)$/.exec(size) ?? [];
-    if (!count) throw new InvalidArgumentError("Give sizes such as 100KB, 1GB or 1000requests.");
+    const [, count, unit = "", prose] = /^([1-9]\d*)([KMG]B|requests)(?:(?<=B)(prose))?$/.exec(size) ?? [];
+    if (!count) throw new InvalidArgumentError("Give sizes such as 100KB, 1GB, 20MBprose or 1000requests.");
     const scale = UNITS[unit];
-    return [`${count} ${unit}`, scale ? { bytes: Number(count) * scale } : { requests: Number(count) }];
+    const extent = scale ? { bytes: Number(count) * scale, prose: !!prose } : { requests: Number(count) };
+    return [`${count} ${unit}${prose ? " of prose" : ""}`, extent];
   });
 }
 
@@ -47,8 +48,8 @@ function parseHomes(list: string): HomeSize[] {
   });
 }
 
-const HOMES = "84x1MB,5000x20KB";
-const SIZES = "100KB,10MB,1000requests,1GB";
+const HOMES = "84x1MB,5000x1MB";
+const SIZES = "100KB,10MB,20MBprose,1000requests,1GB";
 const options = new Command("deno task bench")
   .description("Times the built binary as whole processes, and prints Markdown tables.")
   .addOption(

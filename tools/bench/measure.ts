@@ -72,8 +72,8 @@ export async function measure(
   { workload, yardsticks, paths, runs, reset }: Setup,
 ): Promise<Measurement> {
   const { home, path } = workload;
-  const { targets: all = {}, mostRequests = Infinity, sweeps, pattern } = timed;
-  const targets: Targets = workload.requests <= mostRequests ? { ...all } : { megabytes: all.megabytes };
+  const { sweeps, pattern } = timed;
+  const targets: Targets = { ...timed.targets, ...workload.isOrdinary && timed.ordinaryTargets };
   if (sweeps && targets.ms) {
     targets.ms += Math.round(Math.max(0, sum(paths, (path) => statSync(path).size) - sweeps.from) / 1e6);
   }

@@ -7,8 +7,8 @@ import { type Random, seeded } from "../sessions/random.ts";
 import type { ScratchHome } from "../sessions/scratch_home.ts";
 import type { Session } from "../sessions/session.ts";
 
-/** How long a transcript is: by its bytes, or by its requests. */
-export type Extent = { bytes: number } | { requests: number };
+/** How long a transcript is: by its bytes, or by its requests. With `prose`, the user has typed nearly all of it. */
+export type Extent = { bytes: number; prose?: boolean } | { requests: number };
 
 /** Which transcript to make. The same seed gives the same bytes. */
 export interface Recipe {
@@ -20,6 +20,7 @@ export interface Recipe {
 const BYTES_PER_COMPACTION = 2e6;
 /** Long transcripts end this far past a compaction, so that commands on the live context have a full one. */
 const LIVE_BYTES = 1.6e6;
+const TYPED_PROSE = 40_000;
 const CHECKS = ["npm test", "npm run lint", "npx tsc --noEmit", "npm test 2>&1 | tail -40"];
 
 /** A seeded session in a scratch home, with rows of about the size that real ones have. */
@@ -27,6 +28,8 @@ export class Workload {
   readonly session: Session;
   readonly path: string;
   readonly home: ScratchHome;
+  /** It has at most 1,000 requests, of the usual length. */
+  readonly isOrdinary: boolean;
   requests = 0;
   readonly #random: Random;
   readonly #filler: Filler;
@@ -35,7 +38,7 @@ export class Workload {
     this.home = home;
     this.#random = seeded(`${host} ${seed}`);
     this.#filler = new Filler(this.#random);
-    const options = { id: this.#random.uuid(), grows: true, streamed: true };
+    const options = { id: this.#random.uuid(), cwd: home.path, grows: true, streamed: true };
     const session = this.session = host === "claude"
       ? claude(options)
       : codex({ ...options, codeMode: true });
@@ -43,11 +46,12 @@ export class Workload {
 
     const end = "bytes" in extent ? extent.bytes : Infinity;
     const requests = "requests" in extent ? extent.requests : Infinity;
+    const prose = "prose" in extent && extent.prose;
     let due = end === Infinity ? 0 : (end - LIVE_BYTES) % BYTES_PER_COMPACTION;
     if (due < LIVE_BYTES / 2) due += BYTES_PER_COMPACTION;
     while (session.bytes < end && this.requests < requests) {
-      this.#prompt();
-      for (let calls = this.#random.between(1, 30); calls > 0 && session.bytes < end; calls--) {
+      this.#prompt(prose ? TYPED_PROSE : undefined);
+      for (let calls = prose ? 1 : this.#random.between(1, 30); calls > 0 && session.bytes < end; calls--) {
         this.#work();
         if (session.bytes < due) continue;
         this.compact();
@@ -55,6 +59,7 @@ export class Workload {
       }
       this.#reply();
     }
+    this.isOrdinary = !prose && this.requests <= 1000;
   }
 
   /** Ages the store by a turn's or a summary's time. A hook right after another waits for the host's writes. */
@@ -108,10 +113,10 @@ export class Workload {
     return low * (high / low) ** this.#random.next() ** 1.5;
   }
 
-  #prompt(): void {
+  #prompt(length = this.#length(20, 900)): void {
     const paste = this.#random.next() < 0.03 ? `\n\n\`\`\`\n${this.#filler.log(4000)}\n\`\`\`` : "";
     const pin = this.requests++ % 200 === 0 ? `\npin: always ${this.#filler.task()}` : "";
-    this.session.user(this.#filler.prose(this.#length(20, 900)) + paste + pin);
+    this.session.user(this.#filler.prose(length) + paste + pin);
   }
 
   #reply(): void {
