@@ -4,6 +4,7 @@ import type { Outcome } from "../hosts/hooks.ts";
 import type { Link } from "../model/entry.ts";
 import type { Handoff } from "../model/handoff.ts";
 import { isOpen } from "../record/turn.ts";
+import { isRewritten } from "../session/ancestors.ts";
 import { firstBrief, readAncestor } from "../session/inherit.ts";
 import type { WaitingLink } from "../session/links.ts";
 import { claim, compactionDeadline, type HookContext, skillCommand, turnDeadline } from "./context.ts";
@@ -13,6 +14,11 @@ export async function inherit(
   link: Link,
   { session, settings, part, deadline, ...size }: HookContext & Partial<BriefOptions> & { deadline: number },
 ): Promise<Outcome> {
+  if (isRewritten(link)) {
+    const notice =
+      "The earlier session has been changed since, so nothing was carried over. Continue it again.";
+    return { notice: part === 1 ? notice : undefined };
+  }
   const reading = await readAncestor(link, { settings, deadline });
   const { parts } = await firstBrief(session, { link, reading, settings, ...size });
   const notice = `Carried over the earlier session's record: ${inventory(reading.handoff) || "its story"}.`;

@@ -3,7 +3,7 @@ import type { Kept } from "./kept.ts";
 
 /** The session that a new one goes on from. */
 export interface Origin {
-  link: Required<Pick<Link, "host" | "id" | "path" | "end">>;
+  link: Link & Required<Pick<Link, "host" | "id" | "path" | "end">>;
   directory: string;
   /** Its transcripts of the same host, newest first. */
   transcripts: string[];

@@ -26,6 +26,8 @@ export interface Link {
   path?: string;
   /** The position in that transcript at which it was left. */
   end?: number;
+  /** The seal of the transcript up to there. An undo can put other words before the same position. */
+  seal?: number;
   /** The id of the compaction at which it was left. */
   compaction?: string;
   /** The time at which it was left by approving a plan. */

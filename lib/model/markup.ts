@@ -24,22 +24,22 @@ export function splitBeforeBrief(text: string): string[] {
 
 /** The line that opens a brief and then its mark, as `markLink` writes it. */
 const LINK =
-  /^<prep-compact-brief[^>\n]*>\n<prep-compact-continues host="([\w-]+)" session="([^"]*)" end="(\d+)" path="([^"]*)"\/>\n/;
+  /^<prep-compact-brief[^>\n]*>\n<prep-compact-continues host="([\w-]+)" session="([^"]*)" end="(\d+)"(?: seal="(\d+)")? path="([^"]*)"\/>\n/;
 
 /** The line by which a new session's first brief names the session that it goes on from. */
-export function markLink({ host = "", id, path = "", end = 0 }: Link): string {
+export function markLink({ host = "", id, path = "", end = 0, seal }: Link): string {
   const quoted = (text: string): string => text.replace(/["%<>\p{Cc}]/gu, encodeURIComponent);
-  return `<prep-compact-continues host="${host}" session="${quoted(id)}" end="${end}" path="${
-    quoted(path)
-  }"/>`;
+  const place = `end="${end}"${seal ? ` seal="${seal}"` : ""} path="${quoted(path)}"`;
+  return `<prep-compact-continues host="${host}" session="${quoted(id)}" ${place}/>`;
 }
 
 /** The link in a brief. It counts only in a text that a hook or the host has written. */
 export function linkIn(text: string): Link | undefined {
-  const [, host, id = "", end, path = ""] = LINK.exec(text) ?? [];
+  const [, host, id = "", end, seal, path = ""] = LINK.exec(text) ?? [];
   const unquoted = (text: string): string =>
     text.replace(/(?:%[0-7][\dA-F]|%C2%[89][\dA-F])+/g, decodeURIComponent);
-  return host ? { host, id: unquoted(id), path: unquoted(path), end: Number(end), fresh: true } : undefined;
+  const place = { path: unquoted(path), end: Number(end), ...seal && { seal: Number(seal) } };
+  return host ? { host, id: unquoted(id), ...place, fresh: true } : undefined;
 }
 
 /** The name of our own skill. */

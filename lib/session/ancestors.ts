@@ -1,7 +1,10 @@
 import { hostNamed } from "../hosts/hosts.ts";
 import type { Ancestor } from "../hosts/sessions.ts";
+import type { Link } from "../model/entry.ts";
+import type { Handoff } from "../model/handoff.ts";
+import { BUILD } from "../model/version.ts";
 import { takeBack } from "../record/take_back.ts";
-import { loadProgress } from "../store/handoffs.ts";
+import { detach, loadProgress } from "../store/handoffs.ts";
 import { fileKey } from "../store/paths.ts";
 import {
   type Base,
@@ -15,12 +18,20 @@ import { freshProgress } from "./fold.ts";
 import type { Session } from "./locate.ts";
 import { probe } from "./probe.ts";
 
-/** Looks for the transcript that a link names. One that is shorter than the link needs counts as gone. */
+/** Whether a linked transcript now has other words before the place at which it was left. */
+export function isRewritten({ host, path = "", end = 0, seal }: Link): boolean {
+  const storage = hostNamed(host)?.sessions.storage;
+  const extent = seal ? storage?.extentOf(path) : undefined;
+  return !!extent && !extent.packed && extent.size >= end && seal !== storage?.sealOf(path, end);
+}
+
+/** Looks for the transcript that a link names. One that no longer holds what the link needs counts as gone. */
 export async function findAncestor({ link, from }: Followed): Promise<Ancestor> {
   const sessions = hostNamed(link.host ?? from.host)?.sessions;
   const { id, path = "", end = 0 } = await sessions?.ancestor(link, from.path) ?? { id: link.id };
   const extent = sessions?.storage.extentOf(path);
-  return extent && (extent.packed || extent.size >= end) ? { id, path, end } : { id };
+  const holds = extent && (extent.packed || extent.size >= end) && !isRewritten({ ...link, path });
+  return holds ? { id, path, end } : { id };
 }
 
 /** Whether each earlier transcript of a chain is still as it was read, so that the chain can be folded anew. */
@@ -46,14 +57,22 @@ function pointIn({ handoff, cursor }: Progress, { link }: Followed, id: string):
     : basesLength({ bases: cursor.bases.slice(0, index) }) + (link.end ?? Infinity);
 }
 
-/** Starts a session from a stored record, up to where its ancestor was left: the ancestor's, or its own older one. */
+function adopted(handoff: Handoff, { host, id, path }: Session): Handoff {
+  return { ...handoff, host: host.name, session_id: id, transcript_path: path };
+}
+
+/** Starts a session from a stored record, up to where its ancestor was left: the ancestor's, or an heir's. */
 async function fromRecord(
   session: Session,
   met: Followed,
   chain: Pick<Cursor, "bases" | "links">,
 ): Promise<Progress | undefined> {
   const id = met.missing ?? "";
-  for (const key of [await fileKey(id), ...session.cached ? [session.key] : []]) {
+  const heirs = [
+    ...chain.bases.slice(0, 1).map((base) => base.session),
+    ...session.cached ? [session.id] : [],
+  ];
+  for (const key of await Promise.all([...isRewritten(met.link) ? [] : [id], ...heirs].map(fileKey))) {
     const stored = loadProgress(key);
     const point = stored && pointIn(stored, met, id);
     if (!stored || point === undefined) continue;
@@ -63,16 +82,38 @@ async function fromRecord(
     met.stored = true;
     const base = { host: stored.handoff.host, session: id, path: "", length, cleared: met.link.fresh };
     return {
-      handoff: {
-        ...stored.handoff,
-        host: session.host.name,
-        session_id: session.id,
-        transcript_path: session.path,
-      },
+      handoff: adopted(stored.handoff, session),
       cursor: freshCursor({ ...chain, bases: [base, ...chain.bases], offset: length }),
       ledger: stored.ledger.before(length),
     };
   }
+}
+
+/** Goes on from an ancestor's stored record, if that is the only copy of what came before its transcript. */
+async function fromOnlyCopy(
+  session: Session,
+  { base, bases, links }: Pick<Cursor, "bases" | "links"> & { base: Base },
+): Promise<Progress | undefined> {
+  const stored = base.session !== (bases[0]?.session ?? session.id) &&
+    loadProgress(await fileKey(base.session));
+  if (!stored || stored.handoff.transcript_path !== base.path) return undefined;
+  const { handoff, cursor } = stored;
+  if (!cursor.quotes || isIntact(cursor)) return undefined;
+  detach(stored);
+  const offset = Math.min(cursor.offset, basesLength(cursor) + base.length);
+  takeBack(handoff, { start: offset, end: Infinity });
+  const { reader, memo, overlaps } = cursor;
+  return {
+    handoff: adopted(handoff, session),
+    cursor: freshCursor({
+      offset,
+      bases: [...cursor.bases, base, ...bases],
+      links: [...links, ...cursor.links],
+      dead: cursor.dead.filter(({ end }) => end <= offset),
+      ...offset === cursor.offset && { memo, overlaps, reader: cursor.build === BUILD ? reader : undefined },
+    }),
+    ledger: stored.ledger.before(offset),
+  };
 }
 
 /** Starts a session's fold again, with the ancestor that a link names before its chain. */
@@ -96,5 +137,6 @@ export async function withAncestor(
     seal: host.sessions.storage.sealOf(path, end),
     cleared: met.link.fresh,
   };
-  return freshProgress(session, { ...chain, bases: [base, ...chain.bases] });
+  return await fromOnlyCopy(session, { ...chain, base }) ??
+    freshProgress(session, { ...chain, bases: [base, ...chain.bases] });
 }

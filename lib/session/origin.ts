@@ -14,8 +14,10 @@ export function originOf({ host, id, path }: Session, { handoff, cursor }: Progr
   const earlier = cursor.bases.filter((base) => base.host === host.name && base.path).map((base) =>
     base.path
   );
+  const end = cursor.offset - basesLength(cursor);
+  const { storage } = host.sessions;
   return {
-    link: { host: host.name, id, path, end: cursor.offset - basesLength(cursor) },
+    link: { host: host.name, id, path, end, seal: storage.extentOf(path) && storage.sealOf(path, end) },
     directory: directoryOf(handoff, cursor.memo?.startedIn),
     transcripts: [path, ...earlier.reverse()],
   };

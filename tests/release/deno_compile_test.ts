@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { BUN, ROOT } from "../../tools/compile.ts";
@@ -23,6 +23,8 @@ function compileWithDeno(box) {
   // For Node, Bun picks jsonc-parser's UMD files, which cannot be bundled; for itself, it drops `node:`.
   const target = ["--target=browser", "--external=node:*", `--banner=${GLOBALS}`];
   execFileSync(BUN, ["build", ...target, "main.ts", "--outfile", bundle], { cwd: ROOT, stdio: "pipe" });
+  // That Deno has no SQLite, which is loaded only for OpenCode.
+  writeFileSync(bundle, readFileSync(bundle, "utf8").replace('"node:sqlite"', '"data:text/javascript,"'));
   const permissions = ["--allow-read", "--allow-write", "--allow-env", "--allow-run", "--allow-sys"];
   box.out(["compile", "--no-check", ...permissions, "--output", binary, bundle], {
     binary: deno,

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { claude } from "../../tools/sessions/claude.ts";
 import { codex } from "../../tools/sessions/codex.ts";
@@ -74,6 +74,47 @@ testOnBothHosts("an ancestor that is gone is named, and its stored record stands
   box.out(["forget", "--all"]);
   assert.deepEqual(requestsOf(heir.handoff()), ["Now paint the shed."]);
 });
+
+testOnBothHosts("what only an heir's record holds passes on to the next heir", (box, start) => {
+  const old = oldSession(box, start);
+  const heir = heirOf(box, old);
+  heir.fire("Stop");
+  rmSync(old.path);
+  box.out(["forget", ...old.select]);
+  heir.session.user("pin: blue paint").reply("Ok.");
+  heir.save();
+  const last = heirOf(box, heir);
+  const assertWhole = () => {
+    const handoff = last.handoff();
+    assert.deepEqual(texts(handoff.pins), ["cents only", "blue paint"]);
+    assert.equal(requestsOf(handoff).filter((text) => text === RULE).length, 1);
+    assert.match(box.out(["brief", ...last.select]), /tax\.ts/);
+  };
+  assertWhole();
+  heir.session.user("pin: red paint").reply("Ok.");
+  heir.fire("Stop");
+  box.out(["forget", ...last.select]);
+  assertWhole();
+});
+
+testOnBothHosts(
+  "other words in the place of those that were inherited do not reach the heir",
+  (box, start) => {
+    const old = oldSession(box, start);
+    old.session.user("pin: ship on Friday").reply("Ok.");
+    old.save();
+    const [recorded, unrecorded] = [heirOf(box, old), heirOf(box, old)];
+    recorded.fire("Stop");
+    const redone = readFileSync(old.path, "utf8").replaceAll("Friday", "Monday").replace(/T\d\d:/g, "T23:");
+    writeFileSync(old.path, redone);
+    box.out(["handoff", ...old.select]);
+    assert.deepEqual(texts(recorded.handoff().pins), ["cents only", "ship on Friday"]);
+    const brief = box.out(["brief", ...unrecorded.select]);
+    assert.doesNotMatch(brief, /Monday/);
+    assert.match(brief, new RegExp(`${old.session.id} is missing`));
+    assert.equal(contextOf(unrecorded.fire("SessionStart", { extra: { source: "startup" } })), "");
+  },
+);
 
 testOnBothHosts("a mark that is pasted, quoted or printed by a tool links nothing", (box, start) => {
   const { brief } = heirOf(box, oldSession(box, start));

@@ -1,4 +1,4 @@
-import type { DatabaseSync } from "node:sqlite";
+import defer * as sqlite from "node:sqlite";
 import { Failure, messageOf } from "../../model/failure.ts";
 import type { Row } from "../../model/json.ts";
 import { bytesAt } from "../../sys/chunks.ts";
@@ -9,10 +9,10 @@ const BUSY_MS = 300;
 /** The byte of SQLite's header that is 2 if the database has a write-ahead log. */
 const LOG_MODE = { start: 18, end: 19 };
 
-const connections = new Map<string, DatabaseSync>();
+const connections = new Map<string, sqlite.DatabaseSync>();
 
 /** A connection lasts until the next `await`, so none is open while we wait for a provider or a host. */
-function connect(file: string): DatabaseSync {
+function connect(file: string): sqlite.DatabaseSync {
   const known = connections.get(file);
   if (known) return known;
   // With no log, no host has it open. Even a reader would make one, and fail in a sandbox that allows no writing.
@@ -21,7 +21,6 @@ function connect(file: string): DatabaseSync {
   const location = isAtRest
     ? `file:${withSlashes(file).replace(/[%?#]/g, encodeURIComponent)}?immutable=1`
     : file;
-  const sqlite = process.getBuiltinModule("node:sqlite");
   const database = new sqlite.DatabaseSync(location, { readOnly: true, timeout: BUSY_MS });
   connections.set(file, database);
   queueMicrotask(() => {
