@@ -26,7 +26,9 @@ const VAGUE = new Set(
 const FOR_NOW =
   /\b(?:yet|for now|for the (?:moment|time being)|right now|just now|first|until|till|today|this (?:time|turn|step|round|pass)|at this (?:point|stage)|before (?:i|we|you))\b|まだ|暂时|先|noch nicht|todavía|pas encore/i;
 const FORBIDS = /\b(?:don['’]?t|do not|no|without|hold off)\b/i;
-const ASKS_TO_TELL = /\b(?:can|could) you (?:explain|clarify|show|tell)\b/i;
+/** `Can you explain…`, `What do I need to…?` */
+const ASKS_TO_TELL =
+  /\b(?:can|could) you (?:explain|clarify|show|tell)\b|^\W*(?:what|why|where|which|how)\b(?! about| if).*[?？]$/i;
 const CHORE =
   /^\W{0,4}(?:(?:now|then|ok|please|can we|can you|and|let'?s),? ){0,3}(?:commit|push|rebase|merge|submit|open a pr|create a (?:branch|pr))/i;
 

@@ -69,7 +69,7 @@ export function composeDraft(handoff: Handoff): string {
       // A command may have changed files that no result names, so none on record is not "no edits".
       changes: changed > 0 ? slotText(`${counted(changed, "file")}${place}`) : undefined,
       place: changed > 0 ? undefined : slotText(place),
-      done: listed(effectsIn(handoff).reverse(), MOST_EFFECTS),
+      done: listed([...new Set(effectsIn(handoff).reverse())], MOST_EFFECTS),
       tests: shown && resultOf(shown, handoff),
       verify: shown && code(shown, handoff.cwd),
       in_progress: listed(liveTodos(handoff).map(({ text }) => text)),

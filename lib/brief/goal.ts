@@ -25,7 +25,8 @@ function mainTask(handoff: Handoff, { first, recent }: ReturnType<typeof asksOf>
     (next?.calls ?? callCount(handoff)) - (ask.calls ?? 0);
   // In any language, a statement that set off a long turn was a task.
   const setOffWork = (ask: UserLine): boolean =>
-    !/[?？]|^I\b/.test(ask.text) && callsBetween(ask, asks[asks.indexOf(ask) + 1]) >= SUBSTANTIAL;
+    !/[?？]|^(?:I|(?:[Qq]uick )?[Qq]uestion)\b/.test(ask.text) &&
+    callsBetween(ask, asks[asks.indexOf(ask) + 1]) >= SUBSTANTIAL;
   const subjects = asks.filter((ask) => ask === first || standsAlone(ask));
   const tasks = subjects.map((ask, at) => ({
     ask,

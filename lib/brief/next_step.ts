@@ -14,10 +14,9 @@ const FILTERED = / (?:-run|-k|-t|--(?:filter|grep|tests|testNamePattern))[ =]|::
 /** After more calls than this, what the agent announced is probably done. */
 const FRESH_CALLS = 3;
 
-/** The failure that matters now: one that no later pass, on changed files, has put in doubt. */
+/** The failure that matters now: one that no later check, on changed files, has put in doubt. */
 export function standingFailure({ checks, changed_step }: Handoff): Check | undefined {
-  const latestPass = checks.findLast(({ status }) => status === "passed" || status === "stale");
-  const since = Math.min(latestPass?.step ?? 0, changed_step);
+  const since = Math.min(checks.findLast(({ status }) => status !== "failed")?.step ?? 0, changed_step);
   return checks.findLast(({ status, step }) => status === "failed" && step > since);
 }
 

@@ -16,5 +16,5 @@ export function code(check: Check, cwd: string | null): string {
 /** The first few of some entries, with a count of the rest. */
 export function listed(entries: readonly string[], most = 5): string {
   const more = entries.length > most ? ` (+${entries.length - most} more)` : "";
-  return entries.slice(0, most).map((entry) => slotText(clipEnd(entry, 200))).join(", ") + more;
+  return entries.slice(0, most).map((entry) => slotText(clipEnd(entry, 300))).join(", ") + more;
 }

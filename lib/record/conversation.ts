@@ -201,8 +201,10 @@ export class Conversation {
     const { handoff } = this;
     if (kind === "allowed" && handoff.denied.length === 0) return;
     const action = clipEnd(oneLine(scrubWithin(raw, 1000)), 200);
-    handoff.denied = handoff.denied.filter((other) => other !== action);
-    this.#stopWaiting("denied", (text) => text === action);
+    // A call is named by its short arguments, so one with more of them is the same tool on the same thing.
+    const isSame = (other: string): boolean => other === action || action.startsWith(`${other}, `);
+    handoff.denied = handoff.denied.filter((other) => !isSame(other));
+    this.#stopWaiting("denied", isSame);
     if (kind === "allowed") return;
     this.settle();
     handoff.denied = [...handoff.denied, action].slice(-MOST_DENIED);

@@ -5,10 +5,10 @@ const LAST_LINES = 12;
 
 /** A test runner's count or list of failures: `2 failed, 5 passed`, `--- FAIL: TestTax`, `not ok 3` */
 export const TESTS_FAILED =
-  /(?<![\w.])[1-9]\d{0,6} (?:tests? |specs? )?(?:failed|failing|failures?)(?=$|[,;.]| [|(]| in )|^\s{0,8}(?:--- )?FAIL(?:ED)?\b|^(?:#|ℹ) fail [1-9]|^ [1-9]\d* fail$|^not ok\b|^Failed! /m;
+  / fail(?<=(?<![\w.])[1-9]\d{0,6} (?:tests? |specs? )?fail)(?:ed|ing|ures?)(?=$|[,;.]| [|(]| in )|^\s{0,8}(?:--- )?FAIL(?:ED)?\b|^(?:#|ℹ) fail [1-9]|^ [1-9]\d* fail$|^not ok\b|^Failed! /m;
 /** Any tool's report of a failure: `error TS2304:`, `Found 3 errors`, `make: *** [all] Error 2`, `a.go:3:1: …` */
 export const FAILED =
-  /(?<![\w.])[1-9]\d{0,6} errors?(?=$|[,;.)]| in | generated)|(?<![.\w])error(?: [A-Z]+\d+|\[\w+\])?:|\bERROR task failed|BUILD FAIL|npm (?:ERR!|error)|ELIFECYCLE|\*\*\* .{0,80}Error \d|^panic:|^[1-9]\d* issues:|^\S+\.go:\d+:\d+: |command not found/m;
+  / error(?<=(?<![\w.])[1-9]\d{0,6} error)s?(?=$|[,;.)]| in | generated)|(?<![.\w])error(?: [A-Z]+\d+|\[\w+\])?:|\bERROR task failed|BUILD FAIL|npm (?:ERR!|error)|ELIFECYCLE|\*\*\* .{0,80}Error \d|^panic:|^[1-9]\d* issues:|^\S+\.go:\d+:\d+: |command not found/m;
 /** The closing count of a run of tests: `12 passed`, `OK (skipped=1)`, `8 examples, 0 failures` */
 const TESTS_PASSED =
   /(?<![\w.])[1-9]\d{0,6} (?:tests? )?(?:passed|passing)\b|^OK(?:$| \()|[1-9]\d* \w+, 0 failures|^(?:#|ℹ) fail 0|^ 0 fail$|All tests passed|^Passed! /;

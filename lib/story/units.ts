@@ -14,6 +14,8 @@ export interface Unit {
 const ITEM = /^\s*(?:[-*•+] |\d{1,2}[.)] |\(?[A-Ea-e]\) |\**Option \w+\b|\|)/;
 const HEADING = /^(?:#{1,6} |\*\*[^*]{1,80}\*\*:?\s*$)/;
 const EMPHASIS = /(?<![\w/*])\*\*(?=[^\s*/.])|(?<=[^\s*/])\*\*(?![\w/*])/g;
+/** A line for the host's screen, such as `::git-push{cwd="/shop"}`. One with a body, as a review's comment has, says something. */
+const DIRECTIVE = /^::[\w-]+\{(?!.*\bbody=).*\}$/gm;
 const LEANS_BACK =
   /^(?:this|that|these|those|it|its|they|both|so|but|however|otherwise|instead|neither|which)\b/i;
 const LONGEST_CODE = 240;
@@ -24,7 +26,7 @@ const RUN = 240;
 /** Markdown less what only decorates it. */
 function tidy(text: string, directory: string | null): string {
   const local = directory && directory.length > 1 ? text.replaceAll(`${directory}/`, "") : text;
-  return local.replace(/^[ \t]*(?:[|:-][ |:-]{2,}|[─═━*_]{3,})\n/gm, "")
+  return local.replace(/^[ \t]*(?:[|:-][ |:-]{2,}|[─═━*_]{3,})\n/gm, "").replace(DIRECTIVE, "")
     .replace(
       /\[([^\]\n]{1,200})\]\((?!https?:)([^)\s]{1,300})\)/g,
       (_, name: string, path: string) =>

@@ -93,9 +93,10 @@ function choose(
 function render(passages: readonly Ranked[], chosen: ReadonlySet<Ranked>, count: number): string[] {
   const texts = new Array<string>(count).fill("");
   for (const passage of passages) {
-    const soFar = texts[passage.message] ?? "";
-    if (chosen.has(passage)) texts[passage.message] = soFar + shown(passage);
-    else if (!soFar.endsWith(GAP)) texts[passage.message] = soFar + GAP;
+    const before = passages[passage.order - 1];
+    const isInGap = before?.message === passage.message && !chosen.has(before);
+    if (chosen.has(passage)) texts[passage.message] += shown(passage);
+    else if (!isInGap) texts[passage.message] += GAP;
   }
   return texts.map((text) => text === GAP ? "" : text.trim());
 }

@@ -11,6 +11,10 @@ const SENTENCE_END = /[.!?…]["'”’)\]*]{0,3} +(?![a-z]{1,3}\.)|[。！？]/
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|etc|vs|cf|z\.B)|^\s*\d+)\. +$/;
 const FENCE = /^ {0,8}(?:```|~~~)/;
 
+/** After a line break, or where a long piece of JSON is pasted behind some words: `this fails: {"type":…` */
+const LINE_START = /(?<=\n)|(?=\[?\{"[\w$@-]{1,60}":)(?<=\p{L}[:.?]? )(?=[^\n]{300})/u;
+const JSON_LINE = /^\s{0,8}\[?\{"[\w$@-]{1,60}":[^]*[}\]],?\s*$/;
+
 const MACHINE_START =
   /^\s{0,80}(?:\[?\d{2,4}[-:/]\d\d[-:/]\d\d|\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS(?:ED)?)\b|at \S+(?: \(|:\d)|File "|Traceback |npm (?:ERR|WARN|warn|error)|(?:error|warning|fatal|note)(?:\[\w+\])?: |\w*(?:Error|Exception): |@@ |diff --git|[+-]{3} |\$ |\/\/|\/\*|#include|\d+\s*[|→]|[\w./-]+:\d+[:( ]|[✓✔✗✘×●] |E {3}|"[\w$@./-]{1,60}": |"""|(?:import|export|const|let|var|def|fn|func|class|return|from) [\w{*(].{0,200}[=({:;'"])/;
 const MACHINE_END = /(?:[{}]|[)\]'"\w][;]|[([]|=>|[)\]}"],)\s{0,8}$/;
@@ -61,7 +65,7 @@ export function passagesOf(text: string): Passage[] {
     if (last && (pasted && last.pasted || !piece.trim())) last.text += piece;
     else passages.push({ text: piece, pasted });
   };
-  const lines = text.split(/(?<=\n)/);
+  const lines = text.split(LINE_START);
   const lastFence = lines.findLastIndex((line) => FENCE.test(line));
   let fenced = false;
   let wrapped = "";
@@ -75,7 +79,8 @@ export function passagesOf(text: string): Passage[] {
     // Comments and strings inside pasted code read like prose, but are indented with it.
     const nested = (!wrapped || wrapped.length < 200 && !wrapped.trim()) &&
       passages.at(-1)?.pasted === true && /^(?: {4}|\t)\s*[^\s*-]/.test(line);
-    const pasted = fenced || fence || nested || line.length <= 300 && looksPasted(line);
+    const pasted = fenced || fence || nested ||
+      (line.length <= 300 ? looksPasted(line) : JSON_LINE.test(line));
     // A fence that nothing closes must not swallow the words after it.
     if (fence) fenced = !fenced && index < lastFence;
     // A sentence that was wrapped by hand goes on in lower case after a long line.

@@ -20,7 +20,23 @@ testEachHost("a chore does not become the goal", (start) => {
   assert.match(slotsOf(start().user(TASK).reply("Done.").user("commit this")).goal, /partial refunds/);
 });
 
+testEachHost("an answered question or pasted JSON does not become the goal", (start) => {
+  const goalAfter = (text) => {
+    const session = start().user(TASK).edit("a.ts").reply("Done.").user(text);
+    for (let call = 0; call < 12; call++) session.read(`src/${call}.ts`, "x");
+    return slotsOf(session.reply("That is all.")).goal;
+  };
+  assert.equal(goalAfter("what are the settings I need to enable automatic summaries?"), TASK);
+  assert.equal(goalAfter("question: the removal of the vendor folder was clearly committed last week"), TASK);
+  const log = JSON.stringify({ type: "message", text: "the order has no total at all ".repeat(20) });
+  assert.doesNotMatch(goalAfter(`then we need to tackle the missing totals on orders: ${log}`), /"type"/);
+});
+
 const NEXT = {
+  "a failure that other checks have followed": [
+    (s) => s.run("npx tsc", { exitCode: 1 }).edit("a.ts").run("npm test | head -1").reply("Done."),
+    /^ask the user/,
+  ],
   "an edit under way": [(s) => s.edit("a.ts"), /^edit a\.ts /],
   "a failing check": [(s) => s.run("npm test", { exitCode: 1 }), /^inspect why `npm test` fails/],
   "an edit after a failure": [(s) => s.run("npm test", { exitCode: 1 }).edit("a.ts"), /^run `npm test`/],

@@ -302,3 +302,24 @@ testEachHost(
     );
   },
 );
+
+Deno.test("a refusal is over once the same tool has run on the same thing", () => {
+  const refusalsAfter = (id) =>
+    under(
+      "Refused",
+      briefOf(
+        claude().user("Tidy the tracker.").call("mcp__tracker__update", { id: "T-1", text: "x".repeat(300) })
+          .deny("is that still a problem?").reply("No.").user("Then close it.")
+          .call("mcp__tracker__update", { id, state: "closed" }).result({ text: "ok" }).reply("Closed."),
+      ),
+    );
+  assert.equal(refusalsAfter("T-1"), "");
+  assert.match(refusalsAfter("T-12"), /id: T-1$/m);
+});
+
+Deno.test("a reply's lines for the host's screen are not told", () => {
+  const reply = 'Pushed the fix.\n::git-push{cwd="/shop"}\n::code-comment{title="Tax" body="Rounds twice"}';
+  const brief = briefOf(codex().user("Push it, please.").reply(reply));
+  assert.match(brief, /Pushed the fix.*Rounds twice/s);
+  assert.doesNotMatch(brief, /git-push/);
+});

@@ -23,7 +23,8 @@ function clearingIn({ reason, transcript_path, prompt_id }: Row): HookEvent | un
     kind: "clearing",
     terminal,
     async approvedAt() {
-      const { lastProposal } = await import("./last_proposal.ts");
+      const { lastProposal, proposesLast } = await import("./last_proposal.ts");
+      if (!proposesLast(asText(transcript_path), prompt_id)) return undefined;
       const proposal = await lastProposal(asText(transcript_path));
       // A typed /clear is a prompt of its own, while an approval ends the turn that made the plan.
       return proposal?.turn === asText(prompt_id) ? proposal.end : undefined;

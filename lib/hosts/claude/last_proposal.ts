@@ -15,6 +15,17 @@ function proposes(row: Row): boolean {
     blocksOf(row).some(({ type, name }) => type === "tool_use" && name === "ExitPlanMode");
 }
 
+/** Whether the turn of some prompt is the last one, and has proposed a plan. It reads only that turn. */
+export function proposesLast(path: string, promptId: unknown): boolean {
+  const span = { start: 0, end: LINE_FILES.extentOf(path)?.size ?? 0 };
+  const marks = ['"promptId"', '"ExitPlanMode"'];
+  for (const row of LINE_FILES.backward(path, { ...span, marks, deadline: Infinity })) {
+    if (proposes(row)) return true;
+    if (promptId && row.promptId && row.promptId !== promptId) break;
+  }
+  return false;
+}
+
 /** The last plan that a transcript proposes, by default of all, or else up to some time. */
 export async function lastProposal(path: string, { before = "" } = {}): Promise<Proposal | undefined> {
   let start: number | undefined;
