@@ -64,6 +64,10 @@ function madeBy(step: Step): string | undefined {
 
 /** The branch that a step checks out by its arguments alone. A bare `git checkout x` may name a file. */
 function askedFor(step: Step): string | undefined {
+  const [, ...names] = operandsOf(step.args);
+  if (isGit(step, "branch") && hasOption(step.args, /^(?:-[mM]|--move)$/)) {
+    return names.length === 1 && isKnown(names[0]) ? names[0] : "";
+  }
   if (!isGit(step, "checkout", "switch")) return undefined;
   if (hasOption(step.args, /^(?:-d|--detach)$/)) return "";
   const name = madeBy(step) ??
@@ -71,6 +75,18 @@ function askedFor(step: Step): string | undefined {
       ? operandsOf(step.args)[1]
       : undefined);
   return isKnown(name) ? name : undefined;
+}
+
+/** Whether a step leaves the branch without saying for which, so that the known one may be wrong. */
+function leaves(step: Step): boolean {
+  const { name, args, muted } = step;
+  const line = [name, ...args].join(" ");
+  const isSilent = muted || hasOption(args, /^(?:-q|--quiet)$/);
+  return isSilent && /^git checkout (?:-q |--quiet )?[\w/$-]+(?: -q| --quiet)?$/.test(line) ||
+    /^(?:git switch|git bisect (?:start|reset)|gh pr checkout|gt (?:checkout|co|create|up|down))\b/.test(
+      line,
+    ) ||
+    /^gh pr merge .*(?:-d|--delete-branch)\b/.test(line);
 }
 
 /** The branches that a command line made, and those that it shows to be checked out. */
@@ -92,7 +108,7 @@ export function branchClaims(scene: Scene): Claim[] {
     }
   }
   return steps.filter(({ directory }) => !isScratch(directory)).flatMap((step) => {
-    const branch = shown.get(step) ?? askedFor(step);
+    const branch = shown.get(step) ?? askedFor(step) ?? (leaves(step) ? "" : undefined);
     const made = madeBy(step);
     const claim: Claim = { step };
     if (shown.has(step)) claim.shown = "success";

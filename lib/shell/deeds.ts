@@ -37,7 +37,7 @@ export interface TouchedFile {
 /** What is known of a directory. */
 export interface Place {
   directory: string;
-  /** Empty for a detached head. */
+  /** Empty for a detached head, and for a branch that is not known. */
   branch?: string;
   /** Whether it is a linked worktree. */
   worktree?: boolean;

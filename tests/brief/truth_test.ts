@@ -323,3 +323,20 @@ Deno.test("a reply's lines for the host's screen are not told", () => {
   assert.match(brief, /Pushed the fix.*Rounds twice/s);
   assert.doesNotMatch(brief, /git-push/);
 });
+
+Deno.test("a branch that was renamed or left in silence is not named any more", () => {
+  const branches = {
+    "git branch -m tax": "tax",
+    "git branch -M main trunk": null,
+    "git checkout -q dev": null,
+    "git switch - 2>/dev/null": null,
+    "gh pr checkout 4 >/dev/null 2>&1": null,
+    "gh pr merge 3 --squash --delete-branch": null,
+    "gh pr merge 3 --squash": "main",
+    "git checkout -q -- src": "main",
+    "git checkout -q tax.ts": "main",
+  };
+  for (const [command, branch] of Object.entries(branches)) {
+    assert.equal(recordOf(codex().user("Go on.").run(command, { output: "" })).branch, branch, command);
+  }
+});
