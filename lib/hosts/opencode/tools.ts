@@ -25,8 +25,14 @@ const AGENTS = ["task", "subagent"];
 const SUBJECT_KEYS = ["command", "pattern", "filePath", "path", "url", "query", "description", "name", "id"];
 /** `*** Update File: src/cart.js` */
 const PATCH_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm;
-const REFUSAL = /^The user (?:rejected permission to use this specific tool call|declined this tool call)/;
-const FEEDBACK = "with the following feedback: ";
+/** Version 1's own tools that ask for permission, and whose errors pass on no one else's text. */
+const OWN_TOOLS = [
+  ...EDITORS,
+  ...["bash", "read", "glob", "grep", "list", "lsp", "skill", "todowrite", "webfetch"],
+];
+/** `The user rejected permission to use this specific tool call with the following feedback: keep it` */
+const REFUSAL_OF_1 =
+  /^(?:Error: )?The user rejected permission to use this specific tool call(?:\.$| with the following feedback: )/;
 /** What the host adds to a command's output */
 const HOST_REMARK = /^\(no output\)|\n*<(?:shell|bash)_metadata>[^<]*<\/\w+>$|\nExited with code \d+$/g;
 
@@ -92,12 +98,13 @@ export function callEntry(tool: Tool, text: string): Said {
 }
 
 /** For a call that the user refused: the reason that they gave, or "". A refusal by a rule is not the user's act. */
-export function refusalIn({ status, error, text }: Tool): string | undefined {
+export function refusalIn({ name, status, error, text }: Tool): string | undefined {
   if (status !== "error") return undefined;
   if (error === "permission.rejected") return /^Permission denied\b/.test(text) ? undefined : text;
-  const said = text.replace(/^Error: /, "");
-  if (!REFUSAL.test(said)) return undefined;
-  return said.includes(FEEDBACK) ? said.slice(said.indexOf(FEEDBACK) + FEEDBACK.length) : "";
+  if (error === "aborted") return text === "The user declined this tool call" ? "" : undefined;
+  // Version 1 records only the text, and a server's tool can fail with any.
+  const refusal = error === undefined && OWN_TOOLS.includes(name) && REFUSAL_OF_1.exec(text);
+  return refusal ? text.slice(refusal[0].length) : undefined;
 }
 
 /** A subagent's own words, without the host's envelope. */
