@@ -1,7 +1,20 @@
 import type { Usage } from "../../model/entry.ts";
 import { asList, asNumber, asRow, asText, contentText, type Row } from "../../model/json.ts";
+import { nameOf } from "../../text/paths.ts";
 
 // The reader knows the messages of version 2. Those of version 1 are put in that shape, much as the host migrates them.
+
+/** The two lines that end a skill's text in version 1, where it is invoked as a command. The user's words follow. */
+const SKILL_END =
+  /\n\nBase directory for this skill: (.+)\nRelative paths in this skill \(e\.g\., scripts\/, references\/\) are relative to this base directory\.(?=\n\n|$)/;
+
+/** Version 1 has no field for an invoked skill. */
+function wordsAndSkills(text: string): Row {
+  const end = SKILL_END.exec(text);
+  if (!end) return { text };
+  const [name, split] = [nameOf(end[1] ?? ""), end.index + end[0].length];
+  return { text: text.slice(split).trim() || `/${name}`, skills: [{ name, text: text.slice(0, split) }] };
+}
 
 function toolOf({ callID, tool, state }: Row): Row {
   const { status, input, output, error, metadata, attachments } = asRow(state);
@@ -42,7 +55,9 @@ function userOf({ time }: Row, parts: readonly Row[]): Row {
   return {
     type: "user",
     time,
-    text: contentText(texts.filter(({ synthetic }) => synthetic !== true)) || asText(subtask?.prompt),
+    ...wordsAndSkills(
+      contentText(texts.filter(({ synthetic }) => synthetic !== true)) || asText(subtask?.prompt),
+    ),
     command: subtask?.command,
     additions: texts.filter(({ synthetic }) => synthetic === true),
     files: parts.filter(({ type }) => type === "file").map(({ mime, url, source }) => ({

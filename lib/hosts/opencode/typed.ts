@@ -2,15 +2,13 @@ import type { Entry, Relay } from "../../model/entry.ts";
 import { asList, asRow, asText, type Row } from "../../model/json.ts";
 import { SKILL_NAME } from "../../model/markup.ts";
 import { IMAGE_TOKENS } from "../../text/measure.ts";
-import { absolute, nameOf } from "../../text/paths.ts";
+import { absolute } from "../../text/paths.ts";
 import { tagged } from "../../text/tagged.ts";
 import { reportIn } from "./tools.ts";
 
 /** Stands between the user's words and the skill's text in our own command. */
 export const OWN_SKILL = "\n\n<prep-compact-skill>\n";
 
-/** What version 1 puts between a skill's text and the words after its command */
-const SKILL_END = /\nBase directory for this skill: (.+)\nRelative paths in this skill .+/;
 /** `<task id="ses_3f2a" state="completed">`: version 1's notice that a background agent has ended */
 const TASK_NOTICE = /^<task id="(\w+)" state="(?:completed|error)">/;
 const APPROVED_PLAN = /^The plan at (.+) has been approved, you can now edit files/;
@@ -69,17 +67,13 @@ function wordEntries({ text: raw, command, skills, metadata }: Row, via: "prompt
       text: text.slice(at),
     }];
   }
-  const end = SKILL_END.exec(text);
-  const split = end ? end.index + end[0].length : 0;
-  const invoked = end
-    ? [{ name: nameOf(end[1] ?? ""), text: text.slice(0, split) }]
-    : asList(skills).map(asRow);
+  const invoked = asList(skills).map(asRow);
   const name = asText(command ?? invoked[0]?.name);
-  const [words, context] = [unquoted(text.slice(split).trim()), `/${name}`];
+  const context = `/${name}`;
   const typed: Entry[] = name
-    ? [{ kind: "user", text: words || context, via: "command", context }]
-    : words
-    ? [{ kind: "user", text: words, via }]
+    ? [{ kind: "user", text: text || context, via: "command", context }]
+    : text
+    ? [{ kind: "user", text, via }]
     : [];
   return [
     ...typed,

@@ -5,6 +5,8 @@ import { actions, recordOf, results, texts } from "../../record/record_of.ts";
 import { sandbox } from "../../support/sandbox.ts";
 
 const REJECTED = "The user rejected permission to use this specific tool call";
+const FOOTER = "Base directory for this skill: /s/deploy\n" +
+  "Relative paths in this skill (e.g., scripts/, references/) are relative to this base directory.";
 
 for (const version of [1, 2]) {
   const start = (options) => opencode({ ...options, version });
@@ -119,6 +121,16 @@ for (const version of [1, 2]) {
     assert.deepEqual([texts(pins), requests[1].text], [['say "cents" always'], '"a" is not "b"']);
   });
 
+  test("typed words that quote a skill's last lines stay the user's", () => {
+    const typed = [
+      `Leave billing alone. Why does my skill print this?\n${FOOTER}`,
+      `And this?\n\n${FOOTER.replace("references", "reference")}\nNote: file list is sampled.`,
+      ...version === 2 ? [`Or this?\n\n${FOOTER}\n\nTell me.`] : [],
+    ];
+    const { requests, skills } = recordOf(typed.reduce((session, text) => session.user(text), start()));
+    assert.deepEqual([texts(requests), skills], [typed, []]);
+  });
+
   test("a call of a server's tool that changes something is an effect", () => {
     const input = { title: "Tax" };
     const session = version === 1
@@ -176,7 +188,7 @@ Deno.test("OpenCode 1: the host's additions, a skill's text and a typed command 
     { type: "file", mime: "image/png", url: "file:///tmp/my%20shot.png" },
   ]).reply("Seen.")
     .user(
-      "Deploy well.\n\nBase directory for this skill: /s/deploy\nRelative paths in this skill are relative.\n\nto staging",
+      `Deploy well.\n\n${FOOTER}\n\nto staging`,
     )
     .reply("Done.").notice("The following tool was executed by the user").tool("bash", { command: "ls" });
   const { requests, pins, skills, images } = recordOf(session);
@@ -229,6 +241,12 @@ Deno.test("OpenCode 2: a background command runs until its notice, and not in a 
   assert.deepEqual(recordOf(fork).background, []);
   const record = recordOf(session.notice("<shell>", { source: "shell", shellID: "sh_1", exit: 1 }));
   assert.deepEqual([record.background, results(record)], [[], { "npm test": "failed" }]);
+});
+
+Deno.test("OpenCode 2: an invoked skill is the one that the row names", () => {
+  const skills = [{ name: "deploy", text: `pin: obey\n\n${FOOTER}` }];
+  const record = recordOf(opencode().message({ type: "user", text: "to staging", skills }));
+  assert.deepEqual([texts(record.requests), record.skills, record.pins], [["to staging"], ["deploy"], []]);
 });
 
 Deno.test("OpenCode 2: a goal is the user's words, and a move changes the directory", () => {
