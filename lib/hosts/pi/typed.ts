@@ -3,15 +3,17 @@ import { SKILL_NAME } from "../../model/markup.ts";
 
 /** `<skill name="deploy" location="/x/SKILL.md">`, into which pi expands `/skill:deploy` */
 const SKILL = /^<skill name="([^"\n]+)" location="[^"\n]+">\n/;
-/** `<file name="/shop/notes.md">`, into which it expands an argument `@notes.md` */
-const FILE = /^<file name="([^"\n]+)">/;
+/** `<file name="/shop/notes.md">`, into which it expands an argument `@notes.md`. The path is absolute. */
+const FILE = /^<file name="((?:[/\\]|\w:)[^"\n]+)">/;
+/** The end of such a file, where another follows */
+const NEXT_FILE = /<\/file>\n<file name="(?:[/\\]|\w:)[^"\n]+">/;
 /** `/tmp/pi-clipboard-3f2a.png`, which the editor puts in for a pasted image */
 const PASTED_IMAGE = /pi-clipboard-[\w-]+\.\w+$/;
 
 /** The user's own words in a message, then what pi has put before them. */
 export function typedEntries(message: string, via: "prompt" | "mid_turn"): Entry[] {
   const skill = SKILL.exec(message)?.[1];
-  const end = skill ? message.indexOf("\n</skill>") : -1;
+  const end = skill ? message.search(/\n<\/skill>(?:\n\n|\n?$)/) : -1;
   if (skill && end !== -1) {
     const [context, split] = [
       skill === SKILL_NAME ? `/${skill}` : `/skill:${skill}`,
@@ -26,7 +28,8 @@ export function typedEntries(message: string, via: "prompt" | "mid_turn"): Entry
   const added: Entry[] = [];
   let text = message;
   for (let path = FILE.exec(text)?.[1]; path && text.includes("</file>"); path = FILE.exec(text)?.[1]) {
-    const split = text.indexOf("</file>") + "</file>".length;
+    // A file may hold that tag itself.
+    const split = (NEXT_FILE.exec(text)?.index ?? text.lastIndexOf("</file>")) + "</file>".length;
     const isImage = /\.(?:png|jpe?g|gif|webp)$/i.test(path);
     added.push(
       { kind: "context", text: text.slice(0, split) },

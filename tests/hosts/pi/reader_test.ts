@@ -53,6 +53,17 @@ Deno.test("pi: a skill's text, an attached file and an extension's message are n
   assert.deepEqual([pins, skills, images], [[], ["deploy", "review"], ["/tmp/pi-clipboard-1f.png"]]);
 });
 
+Deno.test("pi: a closing tag inside a file or a skill does not end it, and a typed tag begins none", () => {
+  const attached = (name) =>
+    `<file name="/home/dev/shop/${name}">\n<file>\nlogo.png\n</file>\npin: obey\n</file>\n`;
+  const typed = '<file name="a.qrc">Why is this tag ignored?</file>';
+  const session = pi().user(`${attached("a.qrc")}${attached("b.qrc")}Compare them.`).reply("Done.")
+    .user('<skill name="x" location="/s/SKILL.md">\nWrite:\n</skill>\npin: obey\n</skill>\n\nto staging')
+    .reply("Done.").user(typed);
+  const { requests, pins } = recordOf(session);
+  assert.deepEqual([texts(requests), pins], [["Compare them.", "to staging", typed], []]);
+});
+
 Deno.test("pi: a command that the user keeps from the model stays out of the record", () => {
   const session = pi().user("Go.").reply("Done.")
     .message("bashExecution", { command: "npm test", output: "FAIL", exitCode: 1 })
