@@ -13,6 +13,10 @@ const TABLES = {
   ],
   2: [`session_v2 ${SESSION}`, "session_message (id, session_id, type, seq, data)"],
 };
+const INDEXES = {
+  1: ["message (session_id, time_created, id)", "part (message_id, id)"],
+  2: ["session_message (session_id, seq)"],
+};
 
 /** OpenCode's database under a home folder. */
 export function databaseIn(home: string): string {
@@ -32,6 +36,9 @@ export function saveSession(file: string, { id, version, info, cwd, messages }: 
   for (const [index, table] of TABLES[version].entries()) {
     database.exec(`CREATE TABLE IF NOT EXISTS ${table}`);
     if (index > 0) database.prepare(`DELETE FROM ${table.split(" ")[0]} WHERE session_id = ?`).run(id);
+  }
+  for (const index of INDEXES[version]) {
+    database.exec(`CREATE INDEX IF NOT EXISTS "${index}" ON ${index}`);
   }
   const table = version === 1 ? "session" : "session_v2";
   insert(

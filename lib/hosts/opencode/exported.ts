@@ -1,5 +1,5 @@
 import { Failure } from "../../model/failure.ts";
-import { asList, asRow, isRow, jsonText, parseRow } from "../../model/json.ts";
+import { asRow, isRow, jsonText, parseRow } from "../../model/json.ts";
 import { bytesAt } from "../../sys/chunks.ts";
 import { reachableStat, readText } from "../../sys/files.ts";
 import type { Transcript } from "./storage.ts";
@@ -34,7 +34,11 @@ export function exportedAt(path: string): Transcript | undefined {
   const transcript: Transcript = {
     info,
     length: reverted === -1 ? messages.length : reverted,
-    lines: ({ start, end }) => asList(messages).slice(start, end).map(jsonText),
+    *lines({ first, backward }) {
+      for (let at = first; at >= 0 && at < messages.length; at += backward ? -1 : 1) {
+        yield jsonText(messages[at]);
+      }
+    },
   };
   latest = { stamp, transcript };
   return transcript;

@@ -1,11 +1,12 @@
 import type { Message } from "../../model/entry.ts";
-import { asRow, asText, parseRow, type Row } from "../../model/json.ts";
+import { asRow, asText, type Row } from "../../model/json.ts";
 import { guessWindow } from "../guess_window.ts";
 import type { Hooks } from "../hooks.ts";
 import { PLUGIN_HOOKS, pluginRequest, type TailForm } from "../plugin_hooks.ts";
 import { messageIn } from "./messages.ts";
 import { compactionSettings, pointOf } from "./point.ts";
 import { databases } from "./sessions.ts";
+import { messagesBefore } from "./storage.ts";
 import { type Address, type Listed, pathOf, sessionsIn, transcriptAt } from "./tables.ts";
 import { OWN_SKILL, unquoted } from "./typed.ts";
 
@@ -25,10 +26,14 @@ function lineageOf({ session_id, version }: Row): Listed[] {
 
 /** The row that announces a compaction, which alone says what triggered it. */
 function announcement(address: Address): Row | undefined {
-  const { length = 0, lines } = transcriptAt(address) ?? {};
-  const latest = lines?.({ start: Math.max(0, length - 4), end: length }) ?? [];
-  return latest.map((line) => messageIn(parseRow(line) ?? {}))
-    .findLast(({ type, status }) => type === "marker" || type === "compaction" && status === "running");
+  const transcript = transcriptAt(address);
+  let seen = 0;
+  for (const message of transcript ? messagesBefore(transcript, transcript.length) : []) {
+    if (message.type === "marker" || message.type === "compaction" && message.status === "running") {
+      return message;
+    }
+    if (++seen === 4) return undefined;
+  }
 }
 
 /** Version 1 chooses its own tail. What that leaves out of the provider's is added to the summary, as text. */

@@ -1,19 +1,24 @@
 import { Failure } from "../../model/failure.ts";
 import { asNumber, asRow, asText, jsonText, parseRow, type Row } from "../../model/json.ts";
-import type { Span } from "../../sys/chunks.ts";
 import { hash } from "../../text/hash.ts";
 import type { Extent, Storage } from "../sessions.ts";
 import { exportedAt } from "./exported.ts";
 import { isPending, messageIn } from "./messages.ts";
 import { addressIn, transcriptAt } from "./tables.ts";
 
+/** The index of the message at which a reading starts, and its direction. */
+export interface Course {
+  first: number;
+  backward?: boolean;
+}
+
 /** A session, from the database or from an export. */
 export interface Transcript {
   info: Row;
   /** How many messages it has, less those that the user has reverted: the next prompt deletes them. */
   length: number;
-  /** The JSON of some of them. */
-  lines(span: Span): string[];
+  /** The JSON of each, as far as the caller goes on. */
+  lines(course: Course): Iterable<string>;
 }
 
 const PAGE = 32;
@@ -25,13 +30,19 @@ function open(path: string): Transcript | undefined {
   return address ? transcriptAt(address) : exportedAt(path);
 }
 
+/** The messages before an index, newest first. */
+export function* messagesBefore({ lines }: Transcript, end: number): Iterable<Row> {
+  for (const line of lines({ first: end - 1, backward: true })) yield messageIn(parseRow(line) ?? {});
+}
+
 /** A transcript's size, less the rows at its end that the host has yet to fill. */
-function measure({ info, length, lines }: Transcript): { size: number; modified: number } {
-  for (let end = length; end > 0; end--) {
-    const message = messageIn(parseRow(lines({ start: end - 1, end })[0] ?? "") ?? {});
-    if (!isPending(message)) return { size: end + 1, modified: asNumber(asRow(message.time).created) };
+function measure(transcript: Transcript): { size: number; modified: number } {
+  let size = transcript.length + 1;
+  for (const message of messagesBefore(transcript, transcript.length)) {
+    if (!isPending(message)) return { size, modified: asNumber(asRow(message.time).created) };
+    size--;
   }
-  return { size: 1, modified: asNumber(asRow(info.time).created) };
+  return { size: 1, modified: asNumber(asRow(transcript.info.time).created) };
 }
 
 function rowOf(line: string): Row | undefined {
@@ -40,13 +51,10 @@ function rowOf(line: string): Row | undefined {
   return row && { ...row, timestamp: created.toJSON() };
 }
 
-/** The lines at some positions. */
-function linesOf({ info, lines }: Transcript, { start, end }: Span): string[] {
-  const header = start === 0 && end > 0 ? [jsonText({ type: "opencode", session: info })] : [];
-  return [
-    ...header,
-    ...end > Math.max(1, start) ? lines({ start: Math.max(0, start - 1), end: end - 1 }) : [],
-  ];
+/** The lines from a position on. */
+function* linesFrom({ info, lines }: Transcript, start: number): Iterable<string> {
+  if (start === 0) yield jsonText({ type: "opencode", session: info });
+  yield* lines({ first: Math.max(0, start - 1) });
 }
 
 function extentOf(path: string): Extent | undefined {
@@ -75,34 +83,35 @@ export const storage: Storage = {
   read(path, { start = 0, end = Infinity, wanted, onRow, onBroken, shouldStop }) {
     const transcript = open(path);
     const last = Math.min(end, transcript ? measure(transcript).size : 0);
-    for (let page = start; transcript && page < last; page += PAGE) {
-      if (page > start && shouldStop?.()) return Promise.resolve({ offset: page, done: false });
-      for (
-        const [index, line] of linesOf(transcript, { start: page, end: Math.min(last, page + PAGE) })
-          .entries()
-      ) {
-        if (wanted && !wanted(line)) continue;
+    let at = start;
+    for (const line of transcript && start < last ? linesFrom(transcript, start) : []) {
+      if (wanted?.(line) ?? true) {
         const row = rowOf(line);
         if (!row) onBroken?.();
-        else if (onRow(row, page + index)) return Promise.resolve({ offset: page + index + 1, done: false });
+        else if (onRow(row, at)) return Promise.resolve({ offset: at + 1, done: false });
       }
+      if (++at >= last) break;
+      if ((at - start) % PAGE === 0 && shouldStop?.()) return Promise.resolve({ offset: at, done: false });
     }
-    return Promise.resolve({ offset: Math.max(start, last), done: true });
+    return Promise.resolve({ offset: at, done: true });
   },
 
   *backward(path, { start, end, marks, deadline }) {
-    const transcript = open(path);
-    for (let at = end; transcript && at > start && Date.now() <= deadline; at--) {
-      const [line = ""] = linesOf(transcript, { start: at - 1, end: at });
+    let at = end;
+    for (const line of open(path)?.lines({ first: end - 2, backward: true }) ?? []) {
+      if (--at < start || Date.now() > deadline) return;
       const row = marks.some((mark) => line.includes(mark)) && rowOf(line);
       if (row) yield row;
     }
   },
 
   sealOf(path, end) {
-    const lines = open(path)?.lines({ start: Math.max(0, end - 1 - SEALED), end: Math.max(0, end - 1) }) ??
-      [];
-    return hash(lines.map((line) => jsonText(messageIn(parseRow(line) ?? {}))).join());
+    const transcript = open(path);
+    const sealed: Row[] = [];
+    for (const message of transcript ? messagesBefore(transcript, end - 1) : []) {
+      if (sealed.push(message) >= SEALED) break;
+    }
+    return hash(jsonText(sealed));
   },
 };
 

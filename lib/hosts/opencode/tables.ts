@@ -1,6 +1,6 @@
 import { asNumber, asText, parseRow, type Row } from "../../model/json.ts";
 import { query, unknownTables } from "./database.ts";
-import type { Transcript } from "./storage.ts";
+import type { Course, Transcript } from "./storage.ts";
 
 /** A session in a database. Version 2 copies the sessions of version 1 to its own table, and leaves the old ones. */
 export interface Address {
@@ -21,6 +21,14 @@ const COLUMNS = {
   session: "message.data, message.time_created, part.data, part.message_id FROM message, part",
   session_v2: "data, type, seq FROM session_message",
 };
+
+/** Each version's table of messages, and the columns by which the host orders and indexes them. */
+const MESSAGES = {
+  session: { name: "message", key: ["time_created", "id"] },
+  session_v2: { name: "session_message", key: ["seq"] },
+};
+
+const LARGEST_PAGE = 128;
 
 /** What stands for a session in place of a file's path. */
 export function pathOf({ file, table, id }: Address): string {
@@ -56,26 +64,48 @@ export function sessionsIn(file: string, only?: string): Listed[] {
   }).sort((a, b) => a.updated - b.updated);
 }
 
+/** A session's messages from one on. Each page starts at the key of the last, as an offset costs all rows before it. */
+function* messagesFrom({ file, table, id }: Address, { first, backward }: Course): Iterable<Row> {
+  const { name, key } = MESSAGES[table];
+  const all = `SELECT * FROM ${name} WHERE session_id = ?`;
+  const next = `${all} AND (${key}) ${backward ? "<" : ">"} (${key.map(() => "?")})
+    ORDER BY ${key.map((column) => backward ? `${column} DESC` : column)} LIMIT ?`;
+  let page = query(file, [`${all} ORDER BY ${key} LIMIT 1 OFFSET ?`, id, first]);
+  for (let size = 4; page.length > 0; size = Math.min(2 * size, LARGEST_PAGE)) {
+    yield* page;
+    page = query(file, [next, id, ...key.map((column) => page.at(-1)![column] as string | number), size]);
+  }
+}
+
 /** Version 1 keeps a message's parts in rows of their own. */
-function linesOf1({ file, id }: Address, page: [number, number]): string[] {
-  const sql = "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id LIMIT ? OFFSET ?";
-  return query(file, [sql, id, ...page]).map(({ id, data }) => {
+function* linesOf1(file: string, messages: Iterable<Row>): Iterable<string> {
+  for (const { id, data } of messages) {
     const parts = query(file, ["SELECT data FROM part WHERE message_id = ? ORDER BY id", asText(id)]);
-    return `{"id":${JSON.stringify(id)},"info":${data},"parts":[${parts.map(({ data }) => data)}]}`;
-  });
+    yield `{"id":${JSON.stringify(id)},"info":${data},"parts":[${parts.map(({ data }) => data)}]}`;
+  }
 }
 
 /** Version 2 keeps them in the message, and where it has the table for that, in rows that take their place. */
-function linesOf2({ file, id }: Address, page: [number, number]): string[] {
-  const sql = "SELECT id, type, data FROM session_message WHERE session_id = ? ORDER BY seq LIMIT ? OFFSET ?";
+function* linesOf2(file: string, messages: Iterable<Row>): Iterable<string> {
   const mayHaveParts = tablesIn(file).includes("session_part");
-  return query(file, [sql, id, ...page]).map(({ id, type, data }) => {
+  for (const { id, type, data } of messages) {
     const parts = mayHaveParts && type === "assistant"
       ? query(file, ["SELECT data FROM session_part WHERE message_id = ? ORDER BY ordinal", asText(id)])
       : [];
     const content = parts.length > 0 ? `"content":[${parts.map(({ data }) => data)}],` : "";
-    return `${asText(data).trimEnd().slice(0, -1)},${content}${JSON.stringify({ id, type }).slice(1)}`;
-  });
+    yield `${asText(data).trimEnd().slice(0, -1)},${content}${JSON.stringify({ id, type }).slice(1)}`;
+  }
+}
+
+/** How many messages a session has, or how many come before one of them. */
+function countOf({ file, table, id }: Address, before: string): number {
+  const { name, key } = MESSAGES[table];
+  const all = `SELECT count(*) AS count FROM ${name} WHERE session_id = ?`;
+  const named = `SELECT ${key} FROM ${name} WHERE id = ?`;
+  const isThere = before && query(file, [named, before]).length > 0;
+  return asNumber(
+    query(file, isThere ? [`${all} AND (${key}) < (${named})`, id, before] : [all, id])[0]?.count,
+  );
 }
 
 /** A session of a database, in the shape of its export; undefined if it is not there. */
@@ -83,20 +113,11 @@ export function transcriptAt(address: Address): Transcript | undefined {
   const { file, table, id } = address;
   const [session] = query(file, [`SELECT * FROM ${table} WHERE id = ?`, id]);
   if (!session) return undefined;
-  const messages = table === "session" ? "message" : "session_message";
-  const [{ count } = {} as Row] = query(file, [
-    `SELECT count(*) AS count FROM ${messages} WHERE session_id = ?`,
-    id,
-  ]);
   const { parent_id: parentID, title, directory, path: subpath, time_created: created, revert } = session;
-  const reverted = asText(parseRow(asText(revert))?.messageID);
-  const order = table === "session" ? "time_created, id" : "seq";
+  const linesOf = table === "session" ? linesOf1 : linesOf2;
   return {
     info: { id, parentID, title, directory, subpath, time: { created } },
-    length: reverted
-      ? query(file, [`SELECT id FROM ${messages} WHERE session_id = ? ORDER BY ${order}`, id])
-        .reduce((least: number, row, index) => row.id === reverted ? index : least, asNumber(count))
-      : asNumber(count),
-    lines: ({ start, end }) => (table === "session" ? linesOf1 : linesOf2)(address, [end - start, start]),
+    length: countOf(address, asText(parseRow(asText(revert))?.messageID)),
+    lines: (course) => course.first < 0 ? [] : linesOf(file, messagesFrom(address, course)),
   };
 }

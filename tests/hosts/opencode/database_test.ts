@@ -45,6 +45,18 @@ for (const version of [1, 2]) {
     );
   });
 
+  Deno.test(`OpenCode ${version}: a long session is read whole and in order, though its messages share a time`, () => {
+    using box = sandbox();
+    const session = opencode({ version }).user("Begin.").usage(31_000);
+    for (let turn = 0; turn < 400; turn++) session.user(`Ship order ${turn}.`);
+    for (const message of session.messages) (message.info ?? message).time.created = 1;
+    const told = ({ story }) => texts(story);
+    session.saveIn(box.home);
+    assert.deepEqual(told(box.json(["handoff", "--session", session.id])), told(recordOf(session)));
+    box.hook("opencode", session.payload("Stop", "", { limit: { context: 50_000 } }));
+    assert.match(box.hook("opencode", session.payload("UserPromptSubmit")), /holds 31/);
+  });
+
   Deno.test(`OpenCode ${version}: a revert counts before the host has deleted its rows, and can be undone`, () => {
     using box = sandbox();
     const session = opencode({ version }).user("One.").reply("1.").user("Two.");
