@@ -22,7 +22,7 @@ export interface Transcript {
 }
 
 const PAGE = 32;
-/** A step that is under way changes its row, and the user may have typed a few messages after it. */
+/** The least number of messages in a seal. */
 const SEALED = 4;
 
 function open(path: string): Transcript | undefined {
@@ -105,11 +105,14 @@ export const storage: Storage = {
     }
   },
 
+  // A step that is under way changes its row, and the user may have queued any number of messages after it.
   sealOf(path, end) {
     const transcript = open(path);
     const sealed: Row[] = [];
+    let hasStep = false;
     for (const message of transcript ? messagesBefore(transcript, end - 1) : []) {
-      if (sealed.push(message) >= SEALED) break;
+      hasStep ||= message.type === "assistant";
+      if (sealed.push(message) >= SEALED && hasStep) break;
     }
     return hash(jsonText(sealed));
   },

@@ -4,7 +4,7 @@ import { DatabaseSync } from "node:sqlite";
 import * as fc from "fast-check";
 import { claude } from "../../../tools/sessions/claude.ts";
 import { opencode } from "../../../tools/sessions/opencode.ts";
-import { recordOf, texts } from "../../record/record_of.ts";
+import { recordOf, results, texts } from "../../record/record_of.ts";
 import { snapshot } from "../../setup/snapshot.ts";
 import { sandbox } from "../../support/sandbox.ts";
 
@@ -55,6 +55,20 @@ for (const version of [1, 2]) {
     assert.deepEqual(told(box.json(["handoff", "--session", session.id])), told(recordOf(session)));
     box.hook("opencode", session.payload("Stop", "", { limit: { context: 50_000 } }));
     assert.match(box.hook("opencode", session.payload("UserPromptSubmit")), /holds 31/);
+  });
+
+  Deno.test(`OpenCode ${version}: a step that ends behind queued messages is read again`, () => {
+    using box = sandbox();
+    const session = opencode({ version }).user("Run the tests.").run("npm test", { exitCode: 1 });
+    const ended = structuredClone(session.messages.at(-1));
+    const step = session.messages.at(-1);
+    (step.parts ?? step.content)[0].state = { status: "running", input: { command: "npm test" } };
+    for (let topic = 0; topic < 9; topic++) session.midTurn(`Mind topic ${topic}.`);
+    const checks = () => session.saveIn(box.home) && results(box.json(["handoff", "--session", session.id]));
+    assert.deepEqual(checks(), {});
+    Object.assign(step, ended);
+    session.reply("Done.");
+    assert.deepEqual(checks(), { "npm test": "failed" });
   });
 
   Deno.test(`OpenCode ${version}: a revert counts before the host has deleted its rows, and can be undone`, () => {
