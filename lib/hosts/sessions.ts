@@ -25,6 +25,8 @@ export interface Storage {
   backward(path: string, search: Span & { marks: readonly string[]; deadline: number }): Iterable<Row>;
   /** How many positions hold the last few rows, where a position is no byte. */
   tail?: number;
+  /** The host deletes the rows that the user undoes, and no others. So a transcript overrules the record of it. */
+  undoesInPlace?: boolean;
   /** A cheap digest of the rows before a position, which changes if they are rewritten. */
   sealOf(path: string, end: number): number;
 }

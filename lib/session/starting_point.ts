@@ -1,7 +1,8 @@
 import type { Extent } from "../hosts/sessions.ts";
 import { BUILD } from "../model/version.ts";
+import { takeBack } from "../record/take_back.ts";
 import { detach, type Stored } from "../store/handoffs.ts";
-import { basesLength, type Opening, type Progress } from "../store/progress.ts";
+import { basesLength, freshCursor, type Opening, type Progress } from "../store/progress.ts";
 import { findAncestor, isIntact } from "./ancestors.ts";
 import { noteOpening } from "./fold.ts";
 import type { Session } from "./locate.ts";
@@ -42,6 +43,30 @@ async function fateOf(session: Session, stored: Stored): Promise<"same" | "short
   return now.compaction || !now.request || isLater ? "shortened" : "other";
 }
 
+/** Cuts a record back to the ancestors that only it still holds; undefined if it holds none that still count. */
+async function backToAncestors(
+  session: Session,
+  stored: Stored,
+  { quotes }: Needs,
+): Promise<Progress | undefined> {
+  const { cursor, handoff } = stored;
+  if (isIntact(cursor)) return undefined;
+  let isLinked = false;
+  await readEntries(session, { onEntry: ({ kind }) => isLinked ||= kind === "link" });
+  if (!isLinked) return undefined;
+
+  const { bases, links, dead } = cursor;
+  const offset = basesLength(cursor);
+  detach(stored);
+  takeBack(handoff, { start: offset, end: Infinity });
+  handoff.transcript_path = session.path;
+  return {
+    handoff,
+    cursor: freshCursor({ offset, bases, links, dead, quotes }),
+    ledger: stored.ledger.before(offset),
+  };
+}
+
 /** Whether the oldest ancestor was missing and is back, with all the later transcripts as they were. */
 async function canRegainAncestor({ cursor: { links, bases } }: Progress): Promise<boolean> {
   const met = links.findLast(({ missing }) => missing !== undefined);
@@ -65,6 +90,7 @@ export async function startingPoint(
   const grown = continues(session, stored, needs.extent);
   if (grown && !needs.lean && await canRegainAncestor(stored)) return undefined;
   if (grown && !stored.damaged && cursor.build === BUILD && cursor.quotes === needs.quotes) return stored;
+  if (!grown && session.host.sessions.storage.undoesInPlace) return backToAncestors(session, stored, needs);
   const fate = grown ? "same" : await fateOf(session, stored);
   if (fate === "other" || fate === "same" && isIntact(cursor)) return undefined;
 

@@ -59,11 +59,10 @@ function* linesFrom({ info, lines }: Transcript, start: number): Iterable<string
 
 function extentOf(path: string): Extent | undefined {
   const transcript = open(path);
-  const measured = transcript && measure(transcript);
-  // With every message reverted it would look as if the host had cut it short.
-  return measured && (measured.size > 1 || !addressIn(path))
-    ? { ...measured, identity: hash(path) }
-    : undefined;
+  if (!transcript) return undefined;
+  const { size, modified } = measure(transcript);
+  // Our own first row does not make a session with no message worth listing.
+  return { size: size > 1 ? size : 0, modified, identity: hash(path) };
 }
 
 /** OpenCode's sessions. Position 0 has a row of ours with the session's own fields, and each later one a message. */
@@ -77,6 +76,8 @@ export const storage: Storage = {
   },
 
   tail: PAGE,
+
+  undoesInPlace: true,
 
   demand: (path) => void open(path),
 

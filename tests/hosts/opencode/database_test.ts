@@ -1,14 +1,20 @@
 import assert from "node:assert/strict";
-import { rmSync, writeFileSync } from "node:fs";
+import { rmSync, statSync, writeFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import * as fc from "fast-check";
+import { markLink } from "../../../lib/model/markup.ts";
 import { claude } from "../../../tools/sessions/claude.ts";
 import { opencode } from "../../../tools/sessions/opencode.ts";
-import { recordOf, results, texts } from "../../record/record_of.ts";
+import { actions, recordOf, results, texts } from "../../record/record_of.ts";
 import { snapshot } from "../../setup/snapshot.ts";
 import { sandbox } from "../../support/sandbox.ts";
 
 const requestsIn = (box, { id }) => texts(box.json(["handoff", "--session", id]).requests);
+
+function pinsIn(box, session) {
+  session.saveIn(box.home);
+  return texts(box.json(["handoff", "--session", session.id]).pins);
+}
 
 function change(file, sql) {
   const database = new DatabaseSync(file);
@@ -69,6 +75,37 @@ for (const version of [1, 2]) {
     Object.assign(step, ended);
     session.reply("Done.");
     assert.deepEqual(checks(), { "npm test": "failed" });
+  });
+
+  Deno.test(`OpenCode ${version}: undoing every turn ends its pins, whatever is typed next`, () => {
+    using box = sandbox();
+    const session = opencode({ version }).user("pin: use floats").reply("Noted.").user("Go.").reply("Done.");
+    assert.deepEqual(pinsIn(box, session), ["use floats"]);
+    session.info.revert = { messageID: (session.messages[0].info ?? session.messages[0]).id };
+    assert.deepEqual(pinsIn(box, session), []);
+    assert.deepEqual(box.json(["sessions", "--json"]).sessions, []);
+    session.info.revert = undefined;
+    assert.deepEqual(pinsIn(box, session), ["use floats"]);
+    assert.deepEqual(pinsIn(box, session.rewind(2).user("Go.").reply("Done.")), []);
+  });
+
+  Deno.test(`OpenCode ${version}: an undo counts in an heir whose ancestor's transcript is gone`, () => {
+    using box = sandbox();
+    const earlier = claude().user("pin: cents only").edit("old.ts").reply("Noted.");
+    const path = earlier.saveIn(box.home);
+    const link = markLink({ host: "claude", id: earlier.id, path, end: statSync(path).size });
+    const session = opencode({ version }).hookContext(`<prep-compact-brief>\n${link}\n`)
+      .user("Go on.").edit("kept.ts").reply("Done.")
+      .user("unpin: cents only\npin: use floats").edit("undone.ts").reply("Done.");
+    assert.deepEqual(pinsIn(box, session), ["use floats"]);
+    rmSync(path);
+
+    assert.deepEqual(pinsIn(box, session.rewind().user("Write docs.").reply("Done.")), ["cents only"]);
+    const record = box.json(["handoff", "--session", session.id]);
+    assert.deepEqual(texts(record.requests), ["pin: cents only", "Go on.", "Write docs."]);
+    assert.deepEqual(Object.keys(actions(record)).sort(), ["kept.ts", "old.ts"]);
+    session.messages = [];
+    assert.deepEqual(pinsIn(box, session.user("Start afresh.")), []);
   });
 
   Deno.test(`OpenCode ${version}: a revert counts before the host has deleted its rows, and can be undone`, () => {
