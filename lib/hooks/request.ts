@@ -14,17 +14,21 @@ import { compactionDeadline, type HookContext } from "./context.ts";
 /**
  * The brief that follows the latest compaction, for a host that adds it to each request. It tells the session
  * as it stood then, and is the same whenever it is asked for: another text would cost the prompt cache.
+ * Only one from a whole reading is kept.
  */
 export async function onRequest({ session, settings }: HookContext): Promise<Outcome | void> {
   if (!settings.restore || !session.path) return;
   const deadline = compactionDeadline(session);
+  // A transcript that is locked for a moment leaves only the record, which may end before this compaction.
+  const isThere = session.host.sessions.storage.extentOf(session.path) !== undefined;
   const now = await readSession(session, { settings, deadline });
   const { compactions, story } = now.handoff;
   const latest = latestCompaction(now.handoff);
-  if (!latest) return;
+  const isBehind = !isThere || now.unread > 0 || undefined;
+  if (!latest) return { incomplete: isBehind };
   const stored = settings.user_quotes ? standingBrief(session.key) : undefined;
   const standing = stored?.get();
-  if (standing?.compaction === latest.id) return { context: standing.text };
+  if (standing?.compaction === latest.id) return { context: standing.text, incomplete: isBehind };
 
   const isCurrent = stored && (story.at(-1)?.at ?? 0) <= latest.at || now.unread > 0;
   const reading = isCurrent ? now : await readSession({ ...session, cached: false }, {
@@ -43,9 +47,10 @@ export async function onRequest({ session, settings }: HookContext): Promise<Out
     held: new Set(isReplaced ? heldIn(items, reading.handoff) : []),
     kept: new Set(items.filter(({ kind }) => kind === "user").map(({ id }) => id)),
   });
-  stored?.set({ compaction: latest.id, text });
+  const incomplete = isBehind || reading.unread + reading.unreadAgents > 0 || undefined;
+  if (!incomplete) stored?.set({ compaction: latest.id, text });
   const delivered = deliveries(session.key).get()?.compactions ?? [];
-  if (delivered.includes(latest.id)) return { context: text };
+  if (delivered.includes(latest.id)) return { context: text, incomplete };
   deliveries(session.key).set({ compactions: [...delivered, latest.id] });
-  return { context: text, notice };
+  return { context: text, notice, incomplete };
 }

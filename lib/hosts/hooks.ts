@@ -69,6 +69,8 @@ export interface Outcome {
   refusal?: string;
   /** The new history, as `Handover.express` made it. */
   replacement?: unknown;
+  /** It comes from a reading that lacked something, so the host had better ask again than keep it. */
+  incomplete?: true;
 }
 
 /** The size of context at which a host compacts; or, if it never does by itself, at which it can go no further. */

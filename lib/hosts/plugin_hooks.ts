@@ -9,7 +9,8 @@ import type { Kept } from "./kept.ts";
 
 /** What all hosts that we reach through a plugin have in common. */
 export const PLUGIN_HOOKS = {
-  answer: (outcome) => Object.values(outcome).some(Boolean) ? { ...outcome } : undefined,
+  // An empty outcome is printed too: silence tells the plugin that the hook has failed.
+  answer: (outcome) => ({ ...outcome }),
   steerable: true,
   delivery: { parts: 1, partSize: Infinity },
   lagMs: 0,

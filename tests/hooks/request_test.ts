@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
+import { ROOT } from "../../tools/compile.ts";
 import { opencode } from "../../tools/sessions/opencode.ts";
 import { pi } from "../../tools/sessions/pi.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -28,6 +30,30 @@ for (const start of [pi, opencode]) {
     });
   }
 }
+
+Deno.test("a brief from a reading that ran out of time is not kept", async () => {
+  using box = sandbox();
+  const session = opencode().user("Go.").agent("Scan").agentDone("Scan").compact("A summary.");
+  const agent = opencode({ id: session.agentId("Scan"), parent: session.id }).user("Scan.");
+  for (let step = 0; step < 40; step++) agent.read("a.ts");
+  agent.edit("tax.ts").saveIn(box.home);
+  const payload = session.payload("Restore", session.saveIn(box.home));
+
+  // No test can wait out the binary's 45 seconds, so this one runs its source with none.
+  const hurried = box.write(
+    "hurried.ts",
+    `import { hooks } from "${import.meta.resolve("../../lib/hosts/opencode/hooks.ts")}";
+     import { runHook } from "${import.meta.resolve("../../lib/hooks/run_hook.ts")}";
+     hooks.patienceMs = -1;
+     await runHook(["opencode"]);`,
+  );
+  const args = ["run", "-A", "--no-check", "--config", join(ROOT, "deno.json"), hurried];
+  const { stdout } = await box.start(args, { binary: Deno.execPath(), input: JSON.stringify(payload) }).done;
+  const [first, second] = [stdout, box.hook("opencode", payload)].map((text) => JSON.parse(text));
+  assert.deepEqual([first.incomplete, second.incomplete], [true, undefined]);
+  assert.match(first.context, /not read yet/);
+  assert.match(second.context, /tax\.ts/);
+});
 
 Deno.test("pi and OpenCode: with automatic compaction turned off, the point is where the window is full", () => {
   using box = sandbox();
