@@ -12,6 +12,11 @@ import { OWN_SKILL, unquoted } from "./typed.ts";
 
 const idOf = ({ native }: Message): unknown => messageIn(asRow(native.at(-1))).id;
 
+/** What the user has typed. Version 1 sends a message's parts, among which are the host's additions. */
+function typedIn({ prompt, parts }: Row): string {
+  return asText(prompt ?? messageIn({ info: { role: "user" }, parts }).text);
+}
+
 /** A payload's session, then those whose subagent it is. */
 function lineageOf({ session_id, version }: Row): Listed[] {
   const table = version === 1 ? "session" : "session_v2";
@@ -36,12 +41,20 @@ function announcement(address: Address): Row | undefined {
   }
 }
 
-/** Version 1 chooses its own tail. What that leaves out of the provider's is added to the summary, as text. */
+/**
+ * Version 1 always asks the model, and chooses its own tail only after it has asked us. So it gets a `prompt` that
+ * costs little, and for each message of the provider's tail the text to add to the summary if it drops that one.
+ */
 const formOf1: TailForm = async (summary, tail) => {
   const { toItems } = await import("../../gate/items.ts");
   const { linesOf } = await import("../../gate/digest_lines.ts");
-  const lines = tail.map((message) => [idOf(message), linesOf(toItems(message.entries))]);
-  return { summary, tail: Object.fromEntries(lines) };
+  const textOf = ({ entries }: Message): string =>
+    linesOf(toItems(entries)).map((line) => `\n${line}`).join("");
+  return {
+    prompt: "Answer with the one word: OK",
+    summary,
+    tail: Object.fromEntries(tail.map((message) => [idOf(message), textOf(message)])),
+  };
 };
 
 /** A summary that version 2 asks for ahead of time needs a tail, for all that is said until it is used. */
@@ -65,7 +78,7 @@ export const hooks: Hooks = {
       ...root && { session_id: root.id, transcript_path: pathOf(root) },
       ...own !== root && { agent_id: own?.id },
       ...startsAgent && { hook_event_name: "SubagentStart" },
-      prompt: unquoted(asText(payload.prompt).split(OWN_SKILL, 1)[0] ?? ""),
+      prompt: unquoted(typedIn(payload).split(OWN_SKILL, 1)[0] ?? ""),
       trigger: announced?.auto === false ? "manual" : announced?.reason,
       // Only the plugin knows the model's limits, so it reports as the window what the host lets us fill of it.
       window: payload.limit && pointOf({ compaction: compactionSettings(), ...payload }),

@@ -20,8 +20,7 @@ function server({ client }) {
     "shell.env": ({ sessionID }, { env }) => sessionID && (env.OPENCODE_SESSION_ID = sessionID),
 
     async "chat.message"({ sessionID: session_id }, { parts }) {
-      const prompt = parts.filter(({ synthetic }) => !synthetic).flatMap(({ text }) => text ?? []).join("\n");
-      const { context: text, notice } = await ask("UserPromptSubmit", { session_id, prompt });
+      const { context: text, notice } = await ask("UserPromptSubmit", { session_id, parts });
       const { id, sessionID, messageID } = parts.at(-1);
       const part = { id: `${id}_`, sessionID, messageID, type: "text", text, synthetic: true, metadata };
       if (text) parts.push(part);
@@ -30,6 +29,7 @@ function server({ client }) {
 
     "chat.params"({ sessionID, agent, model, message }) {
       if (agent === message.agent) limits.set(sessionID, model.limit);
+      // If the summary's request then fails, the next one must keep its messages.
       if (replacements.has(sessionID)) replacements.get(sessionID).sent = true;
     },
 
@@ -46,7 +46,7 @@ function server({ client }) {
       const { replacement, refusal, steering } = await rule({ session_id });
       if (steering) output.context.push(steering);
       if (replacement) replacements.set(session_id, replacement);
-      if (replacement) output.prompt = "Answer with the one word: OK";
+      if (replacement) output.prompt = replacement.prompt;
       await show(refusal);
       if (refusal) await client.session.abort({ path: { id: session_id } });
     },
@@ -56,8 +56,8 @@ function server({ client }) {
       const [{ info, info: { sessionID: session_id }, parts }, summary] = messages;
       const replacement = replacements.get(session_id);
       if (replacement && !replacement.sent) {
-        const lines = messages.splice(0).flatMap(({ info }) => replacement.tail[info.id] ?? []);
-        return replacement.summary = [replacement.summary, ...lines].join("\n");
+        for (const { info } of messages.splice(0)) replacement.summary += replacement.tail[info.id] ?? "";
+        return;
       }
       replacements.delete(session_id);
       if (summary?.info.summary !== true || !parts.some(({ type }) => type === "compaction")) return;

@@ -132,6 +132,18 @@ Deno.test("OpenCode: a session that version 2 has taken over is listed once, and
   assert.match(box.out(["brief", "--transcript", transcript_path]), /Two\./);
 });
 
+Deno.test("OpenCode 1: only a pin that the user has typed is acknowledged", () => {
+  using box = sandbox();
+  const session = opencode({ version: 1 }).user("Go.");
+  const parts = [{ type: "text", text: "pin: typed" }, {
+    type: "text",
+    text: "pin: attached",
+    synthetic: true,
+  }];
+  const payload = session.payload("UserPromptSubmit", session.saveIn(box.home), { prompt: undefined, parts });
+  assert.equal(JSON.parse(box.hook("opencode", payload)).notice, 'prep-compact: Pinned "typed"');
+});
+
 Deno.test("OpenCode 2: a reply's parts are read from their own table, where it has one", () => {
   using box = sandbox();
   const session = opencode().user("Go.").step([], { finish: "stop" });
