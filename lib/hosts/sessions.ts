@@ -12,6 +12,8 @@ export interface Extent {
   identity: number;
   /** It can be read only from its start, and `size` is no position. */
   packed?: boolean;
+  /** A row that a reading takes in will still change, so a record of it could not be gone on from. */
+  unsettled?: boolean;
 }
 
 /** How a host's transcripts are reached. A position is a number that rises from row to row, such as a byte offset. */

@@ -110,7 +110,8 @@ export async function updateRecord(session: Session, options: UpdateOptions): Pr
   const changed = !resumed || cursor.offset !== offset || cursor.memo?.delegates?.length !== due;
   // A file that is no transcript, or not one yet, must not take a good record's place.
   if (
-    session.cached && !session.readOnly && changed && (resumed || await probe(session.path, session.host))
+    session.cached && !session.readOnly && !extent.unsettled && changed &&
+    (resumed || await probe(session.path, session.host))
   ) {
     const bytes = save(session, progress, extent) ?? 0;
     if (!lazy && Math.floor(bytes / SHORTLIST_STEP) > Math.floor(cursor.saved.bytes / SHORTLIST_STEP)) {

@@ -57,12 +57,24 @@ function* linesFrom({ info, lines }: Transcript, start: number): Iterable<string
   yield* lines({ first: Math.max(0, start - 1) });
 }
 
+function isInMidStep(transcript: Transcript, size: number): boolean {
+  for (const { type, time } of messagesBefore(transcript, size - 1)) {
+    if (type === "assistant") return asRow(time).completed === undefined;
+  }
+  return false;
+}
+
 function extentOf(path: string): Extent | undefined {
   const transcript = open(path);
   if (!transcript) return undefined;
   const { size, modified } = measure(transcript);
   // Our own first row does not make a session with no message worth listing.
-  return { size: size > 1 ? size : 0, modified, identity: hash(path) };
+  return {
+    size: size > 1 ? size : 0,
+    modified,
+    identity: hash(path),
+    unsettled: isInMidStep(transcript, size),
+  };
 }
 
 /** OpenCode's sessions. Position 0 has a row of ours with the session's own fields, and each later one a message. */

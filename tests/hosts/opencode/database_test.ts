@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import * as fc from "fast-check";
 import { markLink } from "../../../lib/model/markup.ts";
@@ -70,8 +70,10 @@ for (const version of [1, 2]) {
     const step = session.messages.at(-1);
     (step.parts ?? step.content)[0].state = { status: "running", input: { command: "npm test" } };
     for (let topic = 0; topic < 9; topic++) session.midTurn(`Mind topic ${topic}.`);
+    delete (step.info ?? step).time.completed;
     const checks = () => session.saveIn(box.home) && results(box.json(["handoff", "--session", session.id]));
     assert.deepEqual(checks(), {});
+    assert.ok(!existsSync(box.state), "a record was saved past the running step");
     Object.assign(step, ended);
     session.reply("Done.");
     assert.deepEqual(checks(), { "npm test": "failed" });
