@@ -81,6 +81,13 @@ export class Ambiguity extends Failure {
   }
 }
 
+/** Nothing says which session is meant. */
+export class Unnamed extends Failure {
+  constructor() {
+    super("which session? Give --session ID, --last or --transcript FILE (try: prep-compact sessions)", 2);
+  }
+}
+
 /** The id that begins with a text; the text itself if it is a whole id, or begins none. */
 async function wholeId(text: string): Promise<string> {
   const isWhole = storedSession(await fileKey(text)) ||
@@ -110,16 +117,11 @@ export function ownSession(): Promise<Session> {
 
 /** The id that the options or the agent's shell give. It is never guessed from the newest file. */
 export async function sessionIdFrom({ session }: SessionOptions): Promise<string> {
-  if (session === "") throw new Failure("--session is empty (try: prep-compact sessions)", 2);
+  if (session === "") throw new Failure("the session's id is empty (try: prep-compact sessions)", 2);
   if (session) return await wholeId(session);
   const variables = ALL_HOSTS.map(({ sessions }) => sessions.variable).filter((name) => process.env[name]);
   const [id, other] = new Set(variables.map((name) => process.env[name]));
-  if (!id) {
-    throw new Failure(
-      "which session? Give --session ID, --last or --transcript FILE (try: prep-compact sessions)",
-      2,
-    );
-  }
+  if (!id) throw new Unnamed();
   // One host was started from the other's shell, and nothing says which is asking.
   if (other) throw new Failure(`both ${variables.join(" and ")} are set (choose one with --session ID)`, 2);
   return id;

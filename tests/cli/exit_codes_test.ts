@@ -64,7 +64,12 @@ Deno.test("wrong usage exits 2 and names what is wrong", () => {
     "brief --session a --transcript b": /cannot be used with/,
     "audit --all --session a": /cannot be used with/,
     "recall --session a": /words/,
-    "sessions --limit 0": /whole number/,
+    "sessions --limit 0": /whole number.*\n\(try: prep-compact sessions --help\)\n$/,
+    "--json brief": /the command comes first: prep-compact brief/,
+    "search --all --force-with-lease": /then --, then the words/,
+    "recall --no-verify": /then --, then the words/,
+    "forget": /forget --all/,
+    "audit": /audit --all/,
     "schema other": /candidate/,
     "compact --provider other": /extractive/,
   };

@@ -98,3 +98,16 @@ Deno.test("sessions shows the user's title before the host's, the latest branch,
     "  web (main): Three.",
   ]);
 });
+
+Deno.test("a command with no other arguments takes a bare id, but not beside another naming", () => {
+  using box = sandbox();
+  const { select } = live(box, claude({ id: idWith("abc1") }).user("Feed the zebra.").reply("Fed."));
+  for (const name of ["draft", "brief", "handoff", "status", "facts", "items", "receipts", "audit"]) {
+    assert.equal(box.out([name, "abc1"]), box.out([name, ...select]), name);
+  }
+  for (const other of [["--all"], ["--last"], select]) {
+    const { status, stderr } = box.run(["forget", "abc1", ...other]);
+    assert.deepEqual([status, /both name the session/.test(stderr)], [2, true]);
+  }
+  assert.match(box.out(["forget", "abc1"]), /^Forgot abc1/);
+});

@@ -34,11 +34,8 @@ function checkReady(host: Host, { program, directory }: { program: string; direc
 }
 
 /** Starts a new session, of any host, that has an earlier one's record from its first request on. */
-export async function continueSession(named: string | undefined, options: ContinueOptions): Promise<void> {
-  if (named !== undefined && (options.session ?? options.transcript ?? options.last) !== undefined) {
-    throw new Failure("name the session once: as an argument, or with an option", 2);
-  }
-  const { session, settings, reading } = await openSession({ ...options, session: named ?? options.session });
+export async function continueSession(options: ContinueOptions): Promise<void> {
+  const { session, settings, reading } = await openSession(options);
   const host = hostNamed(options.in) ?? session.host;
   const { program, withRecord } = await host.launcher();
   const origin = originOf(session, reading);
