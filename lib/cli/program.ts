@@ -124,6 +124,7 @@ export function buildProgram(): Command {
     .action(async (_, options) => (await import("./commands/compact.ts")).compact(options));
   report("continue", "start a new session that has an earlier one's record", `ID --in ${HOST_NAMES[1]}`)
     .addOption(new Option("--in <host>", "the host to start (default: the same)").choices(HOST_NAMES))
+    .option("--directory <dir>", "where to start it (default: the session's directory)")
     .option("--no-start", "only prepare it, and print the command")
     .action(async (_, options) => (await import("./commands/continue.ts")).continueSession(options));
   report("receipts", "list the receipts of a session's compactions")

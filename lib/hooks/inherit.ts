@@ -12,7 +12,10 @@ import { claim, compactionDeadline, type HookContext, skillCommand, turnDeadline
 /** Gives a session the brief of the one that it goes on from. */
 export async function inherit(
   link: Link,
-  { session, settings, part, deadline, ...size }: HookContext & Partial<BriefOptions> & { deadline: number },
+  { session, settings, part, deadline, ...size }: HookContext & Partial<BriefOptions> & {
+    deadline: number;
+    movedTo?: string;
+  },
 ): Promise<Outcome> {
   if (isRewritten(link)) {
     const notice =
@@ -46,13 +49,16 @@ async function offer(link: Link, { session, settings }: HookContext): Promise<Ou
 
 /** At the start of a session for which a link waits. */
 export async function inheritAtStart(
-  { link, offered }: WaitingLink,
+  { link, offered, movedTo }: WaitingLink,
   context: HookContext,
 ): Promise<Outcome | void> {
   const { session, part, alone } = context;
   if (offered && part > 1 || !claim(context, "inherit")) return;
-  const outcome = offered
-    ? await offer(link, context)
-    : await inherit(link, { ...context, deadline: compactionDeadline(session), ...alone && { parts: 1 } });
+  const outcome = offered ? await offer(link, context) : await inherit(link, {
+    ...context,
+    movedTo,
+    deadline: compactionDeadline(session),
+    ...alone && { parts: 1 },
+  });
   return { ...outcome, notice: outcome?.notice && `prep-compact: ${outcome.notice}` };
 }

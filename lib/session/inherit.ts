@@ -27,22 +27,32 @@ export async function readAncestor(
     : reading;
 }
 
+/** What a first brief is made from. */
+interface Bequest extends Partial<BriefOptions> {
+  link: Link;
+  reading: Reading;
+  settings: Settings;
+  /** The new session's directory, if it is not the ancestor's. */
+  movedTo?: string;
+}
+
 /** The brief that a new session starts with. Its mark makes the link a part of the new transcript. */
 export function firstBrief(
   session: Session,
-  { link, reading, ...options }: { link: Link; reading: Reading; settings: Settings } & Partial<BriefOptions>,
+  { link, reading, movedTo, ...options }: Bequest,
 ): Promise<Brief> {
   new Recorder(reading.handoff, reading.cursor.memo).apply({ kind: "work_ended" }, reading.cursor.offset);
   const { handoff } = reading;
   const todos = handoff.todos.map(({ text, status }) => ({ text, status }));
   const waiting = handoff.waiting.filter(({ kind }) => !link.approved || kind !== "plan");
   const gauge = { model: null, window: null, tokens: null, compactions: [] };
+  const place = movedTo && { cwd: movedTo, branch: null, worktree: null, work_directory: null };
   const earlier = link.approved
     ? "the session that made the plan which the user has now approved"
     : `an earlier session in ${hostNamed(link.host)?.title}, which this one continues`;
   return briefFor(session, {
     ...options,
-    reading: { ...reading, handoff: { ...handoff, ...gauge, todos, waiting } },
+    reading: { ...reading, handoff: { ...handoff, ...gauge, ...place, todos, waiting } },
     mark: markLink(link),
     occasion: `Facts from the transcript of ${earlier}.`,
   });

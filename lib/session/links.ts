@@ -5,6 +5,8 @@ import { Flag } from "../store/flags.ts";
 export interface WaitingLink {
   link: Link;
   offered?: boolean;
+  /** The directory that the user chose in place of the ancestor's. */
+  movedTo?: string;
 }
 
 /** The link that waits for the session, or the terminal, with a key. */

@@ -16,7 +16,7 @@ function oldSession(box, start) {
 }
 
 /** Continues in Claude Code, which writes what our hook gives it into the new transcript. */
-function heirOf(box, old) {
+function heirOf(box, old, ...options) {
   const { session_id, directory } = box.json([
     "continue",
     old.session.id,
@@ -24,6 +24,7 @@ function heirOf(box, old) {
     "claude",
     "--no-start",
     "--json",
+    ...options,
   ]);
   const heir = live(box, claude({ id: session_id, cwd: directory }));
   const brief = contextOf(heir.fire("SessionStart", { extra: { source: "startup" } }));
@@ -157,8 +158,19 @@ testOnBothHosts(
     box.write(".claude/settings.json", '{"disableAllHooks":true}');
     assert.match(refusal("claude"), /disableAllHooks/);
     rmSync(session.cwd, { recursive: true });
-    assert.match(refusal("claude"), /directory '.*my shop' is not there/);
+    assert.match(refusal("claude"), /directory '.*my shop' is not there.*--directory/);
     assert.deepEqual(Object.keys(box.stored()).filter((name) => name.endsWith("link")), []);
     assert.equal(existsSync(session.cwd), false);
   },
 );
+
+testOnBothHosts("--directory goes on elsewhere, and the briefs give that as the place", (box, start) => {
+  const old = oldSession(box, start);
+  rmSync(old.session.cwd, { recursive: true });
+  mkdirSync(join(box.root, "new shop"));
+  const heir = heirOf(box, old, "--directory", "new shop");
+  assert.equal(heir.session.cwd, join(box.root, "new shop"));
+  for (const brief of [heir.brief, box.out(["brief", ...heir.select])]) {
+    assert.match(brief, /cents only.*directory: [^\n]*new shop.*my shop\/(?:src\/)?tax\.ts/s);
+  }
+});

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { inventory } from "../../brief/brief.ts";
 import type { Host } from "../../hosts/host.ts";
 import { ALL_HOSTS, hostNamed } from "../../hosts/hosts.ts";
@@ -17,6 +18,7 @@ import { report } from "../report.ts";
 
 interface ContinueOptions extends ReportOptions {
   in?: string;
+  directory?: string;
   start: boolean;
 }
 
@@ -28,7 +30,7 @@ function checkReady(host: Host, { program, directory }: { program: string; direc
   }
   if (!reachableStat(directory)?.isDirectory()) {
     throw new Failure(
-      `the session's directory '${oneLine(directory)}' is not there (make it again, then run this again)`,
+      `the directory '${oneLine(directory)}' is not there (choose another with --directory DIR)`,
     );
   }
 }
@@ -40,7 +42,9 @@ export async function continueSession(options: ContinueOptions): Promise<void> {
   const { program, withRecord } = await host.launcher();
   const origin = originOf(session, reading);
   const { link } = origin;
-  const directory = origin.directory ||= process.cwd();
+  const chosen = options.directory === undefined ? undefined : resolve(options.directory);
+  const movedTo = chosen === origin.directory ? undefined : chosen;
+  const directory = origin.directory = movedTo ?? (origin.directory || process.cwd());
   checkReady(host, { program, directory });
 
   const record = inventory({ ...reading.handoff, agents: [] }) || "no request yet";
@@ -53,11 +57,11 @@ export async function continueSession(options: ContinueOptions): Promise<void> {
   const { id, command } = await withRecord(origin, {
     async brief(id) {
       const heir = { host, id, key: await fileKey(id), path: "", cached: false };
-      return (await firstBrief(heir, { link, reading, settings })).parts.join("\n");
+      return (await firstBrief(heir, { link, reading, settings, movedTo })).parts.join("\n");
     },
     async awaitStart(id) {
       const flag = linkFlag(await fileKey(id));
-      flag.set({ link });
+      flag.set({ link, movedTo });
       if (!flag.get()) throw new Failure(`cannot write to ${stateFolder()} (prep-compact doctor says why)`);
     },
   });
