@@ -1,5 +1,6 @@
 import { Failure } from "../model/failure.ts";
 import type { Settings } from "../model/settings.ts";
+import { missingAncestors } from "../session/ancestors.ts";
 import { readSession } from "../session/read_session.ts";
 import type { Reading } from "../session/update_record.ts";
 import { lastSession } from "../session/last_session.ts";
@@ -63,10 +64,9 @@ export function noteGaps({ handoff, cursor }: Reading): void {
   if (handoff.skipped_lines > 0) {
     tell(`prep-compact: skipped ${counted(handoff.skipped_lines, "broken line")}`);
   }
-  for (const { missing, stored } of cursor.links) {
-    if (missing === undefined) continue;
+  for (const { id, stored } of missingAncestors(cursor)) {
     const cost = stored ? "so its stored record stands in" : "and with it its history";
-    tell(`prep-compact: the earlier transcript ${missing && `${oneLine(missing)} `}is missing, ${cost}`);
+    tell(`prep-compact: the earlier transcript ${id && `${oneLine(id)} `}is missing, ${cost}`);
   }
 }
 

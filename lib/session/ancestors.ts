@@ -42,6 +42,17 @@ export function isIntact({ bases }: Pick<Cursor, "bases">): boolean {
   });
 }
 
+/** The earlier transcripts that a chain lacks now, by their sessions' ids. Of a `stored` one the record has all but tool output. */
+export function missingAncestors(
+  { links, bases }: Pick<Cursor, "links" | "bases">,
+): { id: string; stored?: boolean }[] {
+  const goneSince = bases.filter((base) => base.path && !isIntact({ bases: [base] }));
+  return [
+    ...links.flatMap(({ missing, stored }) => missing === undefined ? [] : [{ id: missing, stored }]),
+    ...[...new Set(goneSince.map(({ session }) => session))].map((id) => ({ id, stored: true })),
+  ];
+}
+
 /** The position in a stored record at which a link leaves it; undefined if the record is not of that ancestor. */
 function pointIn({ handoff, cursor }: Progress, { link }: Followed, id: string): number | undefined {
   const isAncestor = handoff.session_id === id;

@@ -5,6 +5,7 @@ import { BYTES_PER_TOKEN, counted } from "../text/measure.ts";
 import { oneLine, shellWord } from "../text/plain.ts";
 import { programWord } from "../text/program_word.ts";
 import { ruleWord } from "../wiring/rule_word.ts";
+import { missingAncestors } from "./ancestors.ts";
 import { budgetPoint } from "./gauge.ts";
 import type { Session } from "./locate.ts";
 import type { Reading } from "./update_record.ts";
@@ -27,12 +28,10 @@ export function gapsOf({ unread, unreadAgents, cursor }: Partial<Reading>): stri
   return [
     ...unread ? ["a part of the transcript that there was no time to read"] : [],
     ...unreadAgents ? [`the edits of ${counted(unreadAgents, "subagent")}, not read yet`] : [],
-    ...(cursor?.links ?? []).flatMap(({ missing, stored }) =>
-      missing === undefined ? [] : [
-        `the ${stored ? "tool output" : "history"} before this transcript (${
-          missing ? `that of ${oneLine(missing)}` : "the earlier one"
-        } is missing or cut)`,
-      ]
+    ...(cursor ? missingAncestors(cursor) : []).map(({ id, stored }) =>
+      `the ${stored ? "tool output" : "history"} before this transcript (${
+        id ? `that of ${oneLine(id)}` : "the earlier one"
+      } is missing or cut)`
     ),
   ];
 }

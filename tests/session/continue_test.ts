@@ -174,3 +174,25 @@ testOnBothHosts("--directory goes on elsewhere, and the briefs give that as the 
     assert.match(brief, /cents only.*directory: [^\n]*new shop.*my shop\/(?:src\/)?tax\.ts/s);
   }
 });
+
+testOnBothHosts("an ancestor that goes after its heir's record was stored is named too", (box, start) => {
+  const old = oldSession(box, start);
+  const heir = heirOf(box, old);
+  assert.doesNotMatch(box.out(["brief", ...heir.select]), /is missing/);
+  rmSync(old.path);
+  const { stdout, stderr } = box.run(["brief", ...heir.select]);
+  assert.match(stdout, new RegExp(`cents only.*the tool output before .*${old.session.id} is missing`, "s"));
+  assert.match(stderr, /is missing, so its stored record stands in/);
+});
+
+testOnBothHosts("forget names the heirs whose records still hold a session's words", (box, start) => {
+  const old = oldSession(box, start);
+  const heir = heirOf(box, old);
+  heir.handoff();
+  const named = new RegExp(`still stored.*\n +prep-compact forget ${heir.session.id}\n$`);
+  assert.match(box.out(["forget", old.session.id]), named);
+  rmSync(old.path);
+  assert.match(box.out(["forget", old.session.id]), named);
+  assert.equal(box.out(["forget", heir.session.id]), `Forgot ${heir.session.id}.\n`);
+  assert.doesNotMatch(Object.values(box.stored()).join(), /cents only/);
+});
