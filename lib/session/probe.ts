@@ -3,6 +3,7 @@ import type { Host } from "../hosts/host.ts";
 import { ALL_HOSTS, anyHost } from "../hosts/hosts.ts";
 import type { Storage } from "../hosts/sessions.ts";
 import { Failure } from "../model/failure.ts";
+import { bytesAt } from "../sys/chunks.ts";
 import { statOf } from "../sys/files.ts";
 
 /** A transcript's host, and what its first rows say. */
@@ -11,6 +12,7 @@ export interface Probe extends Head {
 }
 
 const PROBED_LINES = 200;
+const UTF_16_MARKS = ["fffe", "feff"];
 
 async function probeAs(path: string, [storage, hosts]: [Storage, Host[]]): Promise<Probe | undefined> {
   let found: Probe | undefined;
@@ -46,6 +48,9 @@ export async function probeNamed(path: string): Promise<Probe> {
   const stat = statOf(path);
   if (!stat) throw new Failure(`no file '${path}' (try: prep-compact sessions)`);
   if (!stat.isFile()) throw new Failure(`'${path}' is not a regular file (name a session's .jsonl file)`);
+  if (UTF_16_MARKS.includes(bytesAt(path, { start: 0, end: 2 }).toString("hex"))) {
+    throw new Failure(`'${path}' is in UTF-16, as Windows PowerShell's > writes it (save it as UTF-8)`);
+  }
   const cause = stat.size === 0 ? "it is empty" : `it has no rows of ${anyHost()}`;
   throw new Failure(`'${path}' is not a transcript: ${cause} (try: prep-compact sessions)`);
 }

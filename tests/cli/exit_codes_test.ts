@@ -44,6 +44,16 @@ Deno.test("an unknown session or a file that is no transcript exits 1 and names 
   }
 });
 
+Deno.test("a transcript in UTF-16 is named as that", () => {
+  using box = sandbox();
+  const bytes = Buffer.from(`\ufeff${firstTurn(claude()).text()}`, "utf16le");
+  box.write("little.jsonl", bytes);
+  box.write("big.jsonl", bytes.swap16());
+  for (const name of ["little", "big"]) {
+    assertFails(box, `brief --transcript ${name}.jsonl`, 1, /UTF-16.*UTF-8/);
+  }
+});
+
 Deno.test("what cannot be done exits 1 and says how to go on", () => {
   using box = sandbox();
   const session = live(box, firstTurn(claude())).select.join(" ");

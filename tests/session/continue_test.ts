@@ -196,3 +196,19 @@ testOnBothHosts("forget names the heirs whose records still hold a session's wor
   assert.equal(box.out(["forget", heir.session.id]), `Forgot ${heir.session.id}.\n`);
   assert.doesNotMatch(Object.values(box.stored()).join(), /cents only/);
 });
+
+testOnBothHosts("a Codex that fails is reported with its status and its cause", (box, start) => {
+  const { session } = oldSession(box, start);
+  box.write(".codex/config.toml", "");
+  const failures = {
+    "exit 3": /status 3: it gave no cause \(see that codex itself starts\)/,
+    "echo bad config >&2; exit 1": /status 1: bad config \(see that/,
+    "echo Read-only file system >&2; exit 1": /Read-only file system \(run this outside Codex's sandbox\)/,
+  };
+  for (const [script, message] of Object.entries(failures)) {
+    box.write("bin/codex", `#!/bin/sh\n${script}\n`, 0o755);
+    const { status, stderr } = box.run(["continue", session.id, "--in", "codex"]);
+    assert.equal(status, 1);
+    assert.match(stderr, message);
+  }
+});

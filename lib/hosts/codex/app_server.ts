@@ -1,4 +1,6 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
 import { Failure } from "../../model/failure.ts";
 import { asRow, asText, parseRow, type Row } from "../../model/json.ts";
 import { forSpawn } from "../../sys/for_spawn.ts";
@@ -8,6 +10,9 @@ import { codexHome } from "./home.ts";
 export type Call = (method: string, params: Row) => Promise<Row>;
 
 const PATIENCE_MS = 60_000;
+const LAST_WORDS_MS = 200;
+/** What a sandbox makes of a write to Codex's home. */
+const DENIED = /read-?only|not permitted|denied|unable to open/i;
 
 /** Talks to `codex app-server`, and waits for it to end: while it holds a thread, nobody can resume that. */
 export async function withAppServer<T>(version: string, talk: (call: Call) => Promise<T>): Promise<T> {
@@ -20,13 +25,17 @@ export async function withAppServer<T>(version: string, talk: (call: Call) => Pr
       "error",
       (error) => resolve(new Failure(`cannot start codex: ${error.message} (is it on PATH?)`)),
     );
-    child.on(
-      "exit",
-      () =>
-        resolve(
-          new Failure(`codex app-server ended early: ${complaint.trim()} (run this outside Codex's sandbox)`),
-        ),
-    );
+    child.on("exit", async (status, signal) => {
+      // Its last words may still be on their way, but a process that it started may keep the pipe open.
+      if (status !== 0) await Promise.race([once(child, "close"), setTimeout(LAST_WORDS_MS)]);
+      const how = child.killed
+        ? "gave no answer in time"
+        : `ended early with ${signal ?? `status ${status}`}`;
+      const advice = DENIED.test(complaint)
+        ? "run this outside Codex's sandbox"
+        : "see that codex itself starts";
+      resolve(new Failure(`codex app-server ${how}: ${complaint.trim() || "it gave no cause"} (${advice})`));
+    });
   });
   child.stdin.on("error", () => {});
   child.stderr.setEncoding("utf8").on("data", (text: string) => complaint = (complaint + text).slice(-500));

@@ -1,3 +1,4 @@
+import { Failure } from "../../model/failure.ts";
 import { asNumber, asText, parseRow, type Row } from "../../model/json.ts";
 import { query, unknownTables } from "./database.ts";
 import type { Transcript } from "./storage.ts";
@@ -39,14 +40,18 @@ function tablesIn(file: string): string[] {
 
 /** The sessions of a database, or those with an id, least lately changed first. */
 export function sessionsIn(file: string, only?: string): Listed[] {
-  const names = tablesIn(file).filter((name) => /^session(?:_v\d+)?$/.test(name));
+  const all = tablesIn(file);
+  if (all.length === 0) {
+    throw new Failure(`OpenCode's database ${file} is empty (OpenCode fills it when it starts)`);
+  }
+  const names = all.filter((name) => /^session(?:_v\d+)?$/.test(name));
   const tables = (["session", "session_v2"] as const).filter((table) => names.includes(table));
   if (tables.length === 0 || tables.length < names.length) throw unknownTables(file);
   return tables.flatMap((table) => {
     // It fails here if a column has gone, where that can be told, and not later in each session.
     query(file, [`SELECT ${COLUMNS[table]} LIMIT 0`]);
-    const all = `SELECT id, parent_id, time_updated FROM ${table}`;
-    return query(file, only ? [`${all} WHERE id = ?`, only] : [all]).map((row) => ({
+    const sql = `SELECT id, parent_id, time_updated FROM ${table}`;
+    return query(file, only ? [`${sql} WHERE id = ?`, only] : [sql]).map((row) => ({
       file,
       table,
       id: asText(row.id),

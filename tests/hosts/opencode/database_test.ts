@@ -108,6 +108,7 @@ const TROUBLES = {
     (file) => change(file, "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE"),
   ],
   "missing": [/opencode\.db is missing/, (file) => rmSync(file)],
+  "empty": [/opencode\.db is empty/, (file) => writeFileSync(file, "")],
   "damaged": [
     /cannot be read: file is not a database/,
     (file) => writeFileSync(file, "no database ".repeat(99)),
@@ -139,6 +140,10 @@ for (const [trouble, [cause, bringAbout]] of Object.entries(TROUBLES)) {
     );
     assert.deepEqual([named.status, audited.status], [1, 0]);
     for (const text of [listed.stderr, named.stderr, audited.stderr]) assert.match(text, cause);
+    for (const args of [["sessions"], ["search", "--all", "one"]]) {
+      const { status, stdout, stderr } = box.run([...args, "--host", "opencode"]);
+      assert.deepEqual([status, stdout, cause.test(stderr)], [1, "", true]);
+    }
     assert.match(JSON.stringify(JSON.parse(box.run(["doctor", "--json"]).stdout)), cause);
     assert.equal(box.hook("opencode", session.payload("Stop")), "");
     assert.match(box.stored()["errors.log"], cause);
