@@ -41,6 +41,8 @@ export interface Sessions {
   /** Holds the session's id in the agent's shell. */
   variable: string;
   storage: Storage;
+  /** Its rows keep naming the branch, so that the end of a transcript has the current one. */
+  repeatsBranch?: boolean;
   /** The transcripts of all sessions on this machine. It throws a `Failure` if their store cannot be read. */
   list(): string[];
   /** A session's current transcript, going by names alone. */

@@ -95,7 +95,7 @@ Deno.test("sessions shows the user's title before the host's, the latest branch,
   assert.deepEqual(box.out(["sessions"]).match(/^ +.*/gm).sort(), [
     "  a/api (fix): Mine",
     "  b/api (main): Made",
-    "  web (main): Three.",
+    "  web (began on main): Three.",
   ]);
 });
 

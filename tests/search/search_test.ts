@@ -34,13 +34,17 @@ Deno.test("sessions of all hosts are ranked, with title, date, branch, excerpts 
   );
   const found = matches(box, ["--all", "Webhook", "signatures"]);
   assert.deepEqual(ids(found), ids([said, inFile, half]));
-  const { title, branch, excerpts: [{ id, text }] } = found[0];
-  assert.deepEqual([title, branch, text], ["Mend the hook", "hooks", "The webhook signature is wrong."]);
+  const { title, first_branch, excerpts: [{ id, text }] } = found[0];
+  assert.deepEqual([title, first_branch, text], [
+    "Mend the hook",
+    "hooks",
+    "The webhook signature is wrong.",
+  ]);
   assert.equal(box.out(["recall", "--item", id, "--session", said.id]), `${text}\n`);
   assert.match(
     box.out(["search", "--all", "webhook", "signature"]),
     new RegExp(
-      `^Mend the hook\n +\\d{4}-\\d\\d-\\d\\d +codex +shop \\(hooks\\)\n.*prep-compact continue ${said.id}`,
+      `^Mend the hook\n +\\d{4}-\\d\\d-\\d\\d +codex +shop \\(began on hooks\\)\n.*prep-compact continue ${said.id}`,
       "s",
     ),
   );

@@ -31,8 +31,9 @@ function titleOf({ title, first_request }: Glance): string {
   return inert(title ?? first_request ?? "(no request of its own)");
 }
 
-function placeOf({ branch }: Glance, project = ""): string {
-  return inert(`${cut(project, 28)}${branch ? ` (${cut(branch, 24)})` : ""}`.trim());
+function placeOf({ branch, first_branch }: Glance, project = ""): string {
+  const on = branch ?? (first_branch && `began on ${first_branch}`);
+  return inert(`${cut(project, 28)}${on ? ` (${cut(on, 100)})` : ""}`.trim());
 }
 
 /** The command that carries a session on. */
@@ -47,13 +48,18 @@ export function renderSessions(glances: readonly Glance[]): string {
   return glances.flatMap((glance, index) => {
     const { id, host, tokens, modified } = glance;
     const place = placeOf(glance, projects[index]);
-    const line = cut(`${place && `${place}: `}${titleOf(glance)}`, columns() - 2);
+    const line = `${place && `${place}: `}${titleOf(glance)}`;
+    const width = columns() - 2;
+    // Branches often differ only at their ends, so a long one sends the title to the next line.
+    const lines = line.length > width && place.length > width / 3 ? [place, titleOf(glance)] : [line];
+    const [first = "", ...rest] = lines.map((text) => cut(text, width));
     const age = `${ageOf(Date.parse(modified))} ago`.padStart(8);
     return [
       `${paint.bold(oneLine(id).padEnd(36))}  ${host.padEnd(hosts)} ${
         (tokens ? roughly(tokens) : "?").padStart(5)
       } ${age}`,
-      `  ${paint.cyan(line.slice(0, place.length))}${line.slice(place.length)}`,
+      `  ${paint.cyan(first.slice(0, place.length))}${first.slice(place.length)}`,
+      ...rest.map((title) => `  ${title}`),
     ];
   }).join("\n");
 }

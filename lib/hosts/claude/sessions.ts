@@ -33,6 +33,7 @@ export function newestFirst(paths: readonly string[]): string[] {
 export const sessions: Sessions = {
   variable: "CLAUDE_CODE_SESSION_ID",
   storage: LINE_FILES,
+  repeatsBranch: true,
   titleOf,
   list: () => projects().flatMap(transcriptsIn),
   // Entering a worktree moves a transcript, and may leave an older copy behind.
