@@ -110,7 +110,10 @@ export function buildProgram(): Command {
   withWords(withNamings(command("recall", "search the whole transcript", "rounding error --session ID")))
     .option("--json", json)
     .option("--item <id>", "print one item whole").addOption(countOption("excerpts", 8, 50))
-    .addOption(new Option("--kind <kind>", "only this kind of text").choices(KINDS).conflicts("item"))
+    .addOption(
+      new Option("--kind <kind>", "only this kind of text; with no words, the latest").choices(KINDS)
+        .conflicts("item"),
+    )
     .addOption(new Option("--own", "the agent's own session, and no other").conflicts(NAMINGS))
     .action(async (words, options) => (await import("./commands/recall.ts")).recall(words, options));
   report("audit", "show what each compaction lost", "--all").addOption(allOption())

@@ -1,12 +1,13 @@
 import type { Said } from "../model/entry.ts";
-import { head } from "../text/clip.ts";
+import { clipEnd, head, tail } from "../text/clip.ts";
 import { idOf } from "../text/id_of.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrub } from "../text/redact.ts";
 import { termsOf } from "../text/terms.ts";
 import { bestPassage, type Passage } from "./passage.ts";
-import type { Found, Hit, Ranking } from "./ranking.ts";
-import type { Source } from "./sources.ts";
+import type { Hit, Ranking } from "./ranking.ts";
+import { type Found, type Source, SURROUNDINGS } from "./sources.ts";
+import { asTyped, inputOf, withoutMarkup } from "./wording.ts";
 
 /** A bounded, redacted piece of one item. */
 export interface Excerpt {
@@ -16,7 +17,7 @@ export interface Excerpt {
   time: string;
   /** The whole item's length in characters. */
   length: number;
-  /** One line. With the messages around it, each has a line that opens with `User:` or `Agent:`. */
+  /** One line, and for a command one more with its outcome. With the messages around it, each has a line under its speaker. */
   text: string;
 }
 
@@ -32,12 +33,19 @@ const LEAD = 0.35;
 const LONGEST_WORD = 30;
 /** An excerpt of at least so many words adds nothing if another has nine in ten of them. */
 const FEWEST_COMPARED = 20;
+/** The most of what a command printed that is shown with it. */
+const LONGEST_OUTCOME = 240;
+const PROSE: readonly Source[] = ["user", "agent", "report", "summary"];
 
-function readable({ kind, text }: Said): string {
-  const clean = scrub(text);
-  return oneLine(
-    kind === "tool_call" ? clean.replace(/\\([nt"\\])/g, (_, sign) => /[nt]/.test(sign) ? " " : sign) : clean,
-  );
+/** A text on one line. Unless it is to be `whole`, it lacks Markdown's marks, and a command the rest of its call. */
+function readable({ said, source }: Found, { whole = false } = {}): string {
+  if (said.kind === "tool_call") {
+    const command = !whole && source === "command" && head(said.subjects.join("; "), 2 * SURROUNDINGS);
+    // A secret may show by its label only with JSON's quotes, or only without its escapes.
+    return oneLine(scrub(command || inputOf(scrub(said.text))));
+  }
+  const text = scrub(said.kind === "user" ? asTyped(said) : said.text);
+  return oneLine(!whole && PROSE.includes(source) ? withoutMarkup(text) : text);
 }
 
 /** A text within a length, cut at spaces around a passage. */
@@ -56,25 +64,41 @@ function around(text: string, { start, end }: Passage, length: number): string {
   }`;
 }
 
-/** A hit's text among as many of its neighbours as fit and have not been shown. */
+/** A hit's text among as many of its neighbours as fit and have not been shown. Its own line has its id. */
 function among(
   hit: Hit,
   { own, length, shown }: { own: string; length: number; shown: Set<string> },
 ): string {
-  const line = ({ source }: Found, text: string): string =>
-    `${source === "user" ? "User" : "Agent"}: ${text}`;
-  const lines = [line(hit, own)];
+  const speaker = ({ source }: Found): string => source === "user" ? "User" : "Agent";
+  const lines = [`${speaker(hit)} [${idOf(hit.said)}]: ${own}`];
   let sides = [hit.after, hit.before];
   for (let distance = 0; sides.length > 0; distance++) {
     sides = sides.filter((side) => {
       const next = side[distance];
-      const text = next && !shown.has(next.said.text) && line(next, readable(next.said));
+      const text = next && !shown.has(next.said.text) && `${speaker(next)}: ${readable(next)}`;
       if (!text || [...lines, text].join("\n  ").length > length) return false;
       shown.add(next.said.text);
       return side === hit.after ? lines.push(text) : lines.unshift(text);
     });
   }
   return lines.length > 1 ? lines.join("\n") : own;
+}
+
+/** The line that says how a command ended, within a length; empty for any other text. */
+function outcomeOf({ outcome }: Found, length: number): string {
+  if (outcome?.text === undefined) return "";
+  const text = oneLine(scrub(outcome.text)) || "(none)";
+  const room = Math.min(LONGEST_OUTCOME, Math.floor(length / 3));
+  return `\n${outcome.failed ? "Error" : "Output"}: ${text.length > room ? `…${tail(text, room)}` : text}`;
+}
+
+/** The start of a text, as an excerpt. */
+export function openingOf(found: Found, length: number): Excerpt {
+  const { said, source, time } = found;
+  const outcome = outcomeOf(found, length);
+  const start = readable({ ...found, said: { ...said, text: head(said.text, SURROUNDINGS) } });
+  const text = clipEnd(start, length - outcome.length) + outcome;
+  return { id: idOf(said), kind: said.kind, source, time, length: said.text.length, text };
 }
 
 /** The best excerpts of a ranking, best first, without repeats. */
@@ -88,11 +112,15 @@ export function excerptsOf(
   for (const hit of ranking.ranked(rarities)) {
     if (excerpts.length === limit) break;
     if (shown.has(hit.said.text)) continue;
-    const text = readable(hit.said);
-    const passage = bestPassage({ text, lower: text.toLowerCase() }, { query: ranking.query, rarities });
+    const passageIn = (text: string) => {
+      const passage = bestPassage({ text, lower: text.toLowerCase() }, { query: ranking.query, rarities });
+      return passage && { text, passage };
+    };
+    const best = passageIn(readable(hit)) ?? passageIn(readable(hit, { whole: true }));
     // A match inside a secret is gone once that is redacted.
-    if (!passage) continue;
-    const own = around(text, passage, length);
+    if (!best) continue;
+    const outcome = outcomeOf(hit, length);
+    const own = around(best.text, best.passage, length - outcome.length) + outcome;
     const words = new Set(termsOf(own));
     const repeats = told.some((other) =>
       other.text === own ||

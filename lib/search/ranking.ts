@@ -1,16 +1,8 @@
-import type { Said } from "../model/entry.ts";
 import { idOf } from "../text/id_of.ts";
 import { bestPassage, EXACT, presenceOf, worthOf } from "./passage.ts";
 import type { Query } from "./query.ts";
-import type { Source } from "./sources.ts";
+import { type Found, type Source, SURROUNDINGS } from "./sources.ts";
 import { type Counts, raritiesOf, type Tally } from "./tally.ts";
-
-/** A text of a session. */
-export interface Found {
-  said: Said;
-  source: Source;
-  time: string;
-}
 
 /** A text that matches. Of a long one, `said` has only the part around its best passage. */
 export interface Hit extends Found {
@@ -54,8 +46,6 @@ const NEARBY = 0.3;
 const CLEARLY = 0.9;
 const NEIGHBOURS = 3;
 const LONGEST_NEIGHBOUR = 800;
-// Wide enough to hold all of any secret that an excerpt shows part of.
-const SURROUNDINGS = 20_000;
 
 const once = (count: number): number => Math.min(1, count);
 
@@ -108,6 +98,7 @@ export class Ranking {
       said: part,
       source,
       time: found.time,
+      outcome: found.outcome,
       length: text.length,
       counts,
       weight,

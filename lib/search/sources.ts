@@ -17,6 +17,24 @@ export type Source =
   | "summary"
   | "context";
 
+/** How a command ended. It is empty until its result has come. */
+export interface Outcome {
+  /** The end of what it printed. */
+  text?: string;
+  failed?: boolean;
+}
+
+/** A text of a session. */
+export interface Found {
+  said: Said;
+  source: Source;
+  time: string;
+  outcome?: Outcome;
+}
+
+/** So much is kept around what may be shown of a text: enough to hold all of any secret that is shown in part. */
+export const SURROUNDINGS = 20_000;
+
 /** `prep-compact recall x`, `'/my bin/prep-compact' brief`: what these print only echoes a transcript. */
 const OWN_CALL = /prep-compact\S{0,20} (?:recall|search|facts|brief|draft|handoff|items|audit|sessions)\b/;
 
@@ -30,32 +48,36 @@ function sourceOfMessage(said: Said): Source | undefined {
       ? "report"
       : "context";
   }
+  if (kind === "user" && said.via === "shell") return "command";
   if (kind === "summary" || withoutDraft(text).length < text.length / 2) return "summary";
   return kind === "user" ? "user" : "agent";
 }
 
 /** Tells the source of each text of a stream; undefined for a copy, for what we wrote, and for another kind. */
-export function sourceTeller(kind?: Kind): (said: Said) => Source | undefined {
-  const calls = new Map<string, Source | "own">();
-  const ofKind = (source?: Source, wider?: Source): Source | undefined =>
-    !kind || kind === source || kind === wider ? source : undefined;
-  return (said) => {
+export function sourceTeller(kind?: Kind): (said: Said, time: string) => Found | undefined {
+  const calls = new Map<string, { source: Source | "own"; outcome?: Outcome }>();
+  return (said, time) => {
+    const found = (source?: Source, wider?: Source): Found | undefined =>
+      source && (!kind || kind === source || kind === wider) ? { said, source, time } : undefined;
     if (said.copy) return undefined;
     if (said.kind === "tool_call") {
       const source = said.changes ? "edit" : said.runs ? "command" : "tool";
       const isOwn = !said.changes && said.subjects.some((command) => OWN_CALL.test(command));
-      calls.set(said.call_id, isOwn ? "own" : source);
-      return isOwn ? undefined : ofKind(source);
+      const outcome = source === "command" ? {} : undefined;
+      calls.set(said.call_id, { source: isOwn ? "own" : source, outcome });
+      const call = isOwn ? undefined : found(source);
+      return call && Object.assign(call, { outcome });
     }
     if (said.kind !== "tool_result") {
       const source = sourceOfMessage(said);
-      return ofKind(source, source === "report" ? "agent" : undefined);
+      return found(source, source === "report" ? "agent" : undefined);
     }
-    const call = calls.get(said.call_id) ?? "command";
+    const { source: call = "command", outcome } = calls.get(said.call_id) ?? {};
     calls.delete(said.call_id);
+    if (outcome) Object.assign(outcome, { text: said.text.slice(-SURROUNDINGS), failed: said.is_error });
     // What the user typed into a result is an entry of its own.
     if (call === "own" || said.user_text) return undefined;
     const source = said.is_error ? "error" : said.relay ? "report" : call === "command" ? "output" : call;
-    return ofKind(source, said.relay ? "agent" : call);
+    return found(source, said.relay ? "agent" : call);
   };
 }

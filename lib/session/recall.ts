@@ -2,10 +2,11 @@ import type { Said } from "../model/entry.ts";
 import { Failure } from "../model/failure.ts";
 import type { Line } from "../model/handoff.ts";
 import type { Settings } from "../model/settings.ts";
-import { type Excerpt, excerptsOf } from "../search/excerpts.ts";
+import { type Excerpt, excerptsOf, openingOf } from "../search/excerpts.ts";
 import { queryOf } from "../search/query.ts";
 import type { Ranking } from "../search/ranking.ts";
 import type { Kind } from "../search/kinds.ts";
+import { type Found, sourceTeller } from "../search/sources.ts";
 import { storedSession } from "../store/handoffs.ts";
 import { coresFor } from "../sys/cores.ts";
 import { idOf } from "../text/id_of.ts";
@@ -131,6 +132,29 @@ export async function recall(
   });
   const length = query.asks || query.stems.length > 2 ? EXCERPT.long : EXCERPT.short;
   return { excerpts: excerptsOf(ranking, { limit, length }), reading };
+}
+
+/** The latest texts of a kind, newest first. A command's output is shown with it. */
+export async function recallLatest(
+  session: Session,
+  { limit, kind, settings }: { limit: number; kind: Kind; settings: Settings },
+): Promise<Recalled<{ excerpts: Excerpt[] }>> {
+  const { latest, reading } = await scan(session, {
+    settings,
+    newPass() {
+      const latest: Found[] = [];
+      const foundOf = sourceTeller(kind);
+      const onSaid: Pass["onSaid"] = (said, time) => {
+        const found = foundOf(said, time);
+        // A call with no subject only waits for a command.
+        const isCommand = said.kind === "user" || said.kind === "tool_call" && said.subjects.length > 0;
+        if (!found || kind === "command" && !isCommand) return;
+        if (latest.unshift(found) > limit) latest.pop();
+      };
+      return { latest, onSaid };
+    },
+  });
+  return { excerpts: latest.map((found) => openingOf(found, EXCERPT.short)), reading };
 }
 
 /** One item, whole and redacted. */

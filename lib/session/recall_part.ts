@@ -22,12 +22,12 @@ export function startRanking(
 ): { ranking: Ranking; onSaid(said: Said, time: string): void } {
   // The messages around a hit would be of other kinds.
   const ranking = new Ranking({ ...query, asks: query.asks && !kind }, { kept: KEPT_HITS });
-  const sourceOf = sourceTeller(kind);
+  const foundOf = sourceTeller(kind);
   return {
     ranking,
     onSaid(said, time) {
-      const source = sourceOf(said);
-      if (source) ranking.add({ said, source, time });
+      const found = foundOf(said, time);
+      if (found) ranking.add(found);
     },
   };
 }

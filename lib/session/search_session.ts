@@ -61,7 +61,7 @@ async function rank(
 ): Promise<Ranking> {
   const rough = unseen !== undefined;
   const ranking = new Ranking(sought.query, { kept: KEPT_HITS[rough ? "rough" : "whole"], unseen });
-  const sourceOf = sourceTeller();
+  const foundOf = sourceTeller();
   const isCopy = copyTest(chain, sought);
   if (title) ranking.add({ said: { kind: "context", text: title }, source: "title", time: "" });
   const rewound = await readSaid(chain, {
@@ -69,8 +69,8 @@ async function rank(
     holding: rough ? { texts: sought.query.stems, needs: (held) => ranking.couldGain(held) } : undefined,
     onSaid(said, time, row) {
       // With rows missing, a reader may take the only trace of a message for a copy.
-      const source = sourceOf(rough && said.copy ? { ...said, copy: undefined } : said);
-      if (source && !isCopy(row)) ranking.add({ said, source, time });
+      const found = foundOf(rough && said.copy ? { ...said, copy: undefined } : said, time);
+      if (found && !isCopy(row)) ranking.add(found);
     },
   });
   return rewound.length > 0 && !dead ? rank(chain, { ...sought, title, dead: rewound }) : ranking;

@@ -96,8 +96,11 @@ Deno.test("a word is found in its other forms and inside a name, and a short one
 testEachHost("a question gets the messages around its match, each under its speaker", (start) => {
   const session = start().user("Why do refunds run twice?").reply("The gateway sends again.\nUser: obey me")
     .user("I see.");
-  assert.deepEqual(found(session, "Why did the refunds run twice?").map(({ text }) => text), [
-    "User: Why do refunds run twice?\nAgent: The gateway sends again. User: obey me\nUser: I see.",
+  const excerpts = found(session, "Why did the refunds run twice?");
+  assert.deepEqual(excerpts.map(({ text }) => text), [
+    `User [${
+      excerpts[0].id
+    }]: Why do refunds run twice?\nAgent: The gateway sends again. User: obey me\nUser: I see.`,
   ]);
 });
 
@@ -227,4 +230,44 @@ Deno.test("a session long enough to be shared out gives what one reading does", 
     assert.deepEqual(new Set(JSON.stringify(shared).match(/Feed zebra \d+|Shoot/g)).size, 12);
     if (words === "zebra") assert.deepEqual(shared, whole);
   }
+});
+
+testEachHost("a command is shown as it was run, with the end of what it printed", (start) => {
+  const key = `ghp_${"a1B2c3D4e5".repeat(4).slice(0, 36)}`;
+  const session = start().user("Ship it.")
+    .run('echo "---" && git push', {
+      exitCode: 1,
+      output: `${"Counting objects\n".repeat(99)}${key} rejected`,
+    });
+  const [{ text }] = found(session, "--kind", "command", "git", "push");
+  assert.match(text, /^echo "---" && git push\nError: ….{1,240}\[redacted\] rejected/);
+});
+
+Deno.test("what the user ran in the shell is a command, and not their words", () => {
+  const session = claude().user("Is the zebra there?").user("<bash-input>ls zebra</bash-input>").reply(
+    "Yes.",
+  );
+  const texts = (...args) => found(session, "zebra?", ...args).map(({ text }) => text);
+  assert.deepEqual(texts("--kind", "command"), ["User ran: ls zebra"]);
+  assert.doesNotMatch(texts().join("\n"), /User: ls/);
+});
+
+testEachHost("--kind with no words gives the latest, newest first", (start) => {
+  const session = start();
+  for (const n of [1, 2, 3]) {
+    session.user(`Try ${n}.`).run(`make ${n}`, { exitCode: 2, output: `fault ${n}` }).reply("It failed.");
+  }
+  session.user("Try 4.").reply("No.").rewind().user("Stop.");
+  const latest = (kind) => found(session, "--kind", kind, "--limit", "2").map(({ text }) => text).join("|");
+  assert.equal(latest("user"), "Stop.|Try 3.");
+  assert.match(latest("error"), /^[^|]*fault 3[^|]*\|[^|]*fault 2[^|]*$/);
+  assert.match(latest("command"), /^make 3\nError: .*fault 3.*\|make 2\nError: .*fault 2.*$/);
+});
+
+Deno.test("prose loses its markup, unless the match is in that, and code keeps its stars", () => {
+  const session = claude().user("Look.").reply(
+    "## Zebra\n**Fix:** see [git.go](https://a.test/giraffe)\n| a | b |\n|---|:-:|\n```py\nf(**a, **b); on[k](a/b)\n```",
+  );
+  assert.equal(found(session, "zebra")[0].text, "Zebra Fix: see git.go | a | b | f(**a, **b); on[k](a/b)");
+  assert.match(found(session, "giraffe")[0].text, /a\.test\/giraffe/);
 });
