@@ -19,6 +19,8 @@ export interface Searched {
 const LONGEST_PASSAGE = 500;
 /** What `lock` in `deadlock` counts for: it may as well be `port` in `import`. */
 const INSIDE_WORD = 0.3;
+/** What may follow a stem of three letters in a form of its word: `fixes` and `running`, but not `settings`. */
+const ENDING = /^(?:e?s|.?ed|.?ing|e)(?![a-z])/;
 /** BM25's k1. */
 const SATURATION = 0.9;
 
@@ -37,9 +39,23 @@ function joins(text: string, at: number): boolean {
   return isLetter(before) && isLetter(after) && (isSmall(after) || !isSmall(before)) && text[at - 2] !== "\\";
 }
 
-/** What a stem counts for at a position. A short one must begin a word, and a very short one must be all of it. */
-function strengthAt(text: string, at: number, { length }: string): number {
+/** Whether a stem's digits are only some of a number's, as `169` is of `1690`, `0.169` and `a169f3`. */
+function isInLongerNumber(text: string, at: number, stem: string): boolean {
+  const [before, after] = [
+    text.slice(Math.max(0, at - 6), at),
+    text.slice(at + stem.length, at + stem.length + 6),
+  ];
+  if (/^\d+$/.test(stem)) return /\d(?:[a-f]*|\.)$/.test(before) || /^(?:[a-f]*|\.)\d/.test(after);
+  // A hash is known by its start.
+  return /^\d/.test(after) && !/^[\da-f]{4,}$/.test(stem);
+}
+
+/** What a stem counts for at a position. A short one must begin a word, and a very short one or a number must be all of it. */
+function strengthAt(text: string, at: number, stem: string): number {
+  const { length } = stem;
+  if (isDigit(stem.charCodeAt(length - 1)) && isInLongerNumber(text, at, stem)) return 0;
   if (joins(text, at)) return length > 3 ? INSIDE_WORD : 0;
+  if (length === 3 && joins(text, at + 3) && !ENDING.test(text.slice(at + 3, at + 8))) return INSIDE_WORD;
   return length < 3 && joins(text, at + length) ? 0 : 1;
 }
 

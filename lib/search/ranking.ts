@@ -30,19 +30,21 @@ const WEIGHTS: Record<Source, number> = {
   title: 1.2,
   user: 1,
   agent: 1,
-  report: 0.75,
-  command: 0.6,
-  error: 0.6,
-  output: 0.5,
-  summary: 0.5,
-  edit: 0.4,
-  tool: 0.4,
-  context: 0.35,
+  report: 0.6,
+  command: 0.48,
+  error: 0.48,
+  output: 0.4,
+  summary: 0.4,
+  edit: 0.32,
+  tool: 0.32,
+  context: 0.28,
 };
+/** What the user's words count for when a question is about them. */
+const ASKED_FOR = 2;
 /** How much more the last text of a session counts than the first: later words correct earlier ones. */
-const RECENCY = 0.3;
+const RECENCY = { usual: 0.5, ofNow: 3 };
 /** What a word in a neighbouring message counts for. */
-const NEARBY = 0.3;
+const NEARBY = 0.4;
 const CLEARLY = 0.9;
 const NEIGHBOURS = 3;
 const LONGEST_NEIGHBOUR = 800;
@@ -68,7 +70,7 @@ export class Ranking {
     this.#kept = kept;
     this.#counts = { texts: unseen, holders: query.stems.map(() => 0) };
     this.#reach = query.stems.map(() => 0);
-    this.#rarities = query.stems.map(() => 1);
+    this.#rarities = query.weights;
   }
 
   /** Weighs the next text. */
@@ -76,7 +78,8 @@ export class Ranking {
     const { before, after } = this.#neighboursOf(found);
     const { said, source, said: { text } } = found;
     const order = this.#order++;
-    const base = WEIGHTS[source] / (1 + Math.log10(1 + text.length / 2000) / 10);
+    const sourceWeight = source === "user" && this.query.ofUser ? ASKED_FOR : WEIGHTS[source];
+    const base = sourceWeight / (1 + Math.log10(1 + text.length / 2000) / 10);
     const falls = (worth: number): boolean => worth * base * EXACT < this.#floor;
     if (falls(this.#rarities.reduce((all, rarity) => all + rarity))) return;
 
@@ -120,11 +123,12 @@ export class Ranking {
 
   /** The hits, best first. Rarities are by default those of this stream. */
   ranked(rarities: readonly number[] = this.rarities()): Hit[] {
+    const recency = RECENCY[this.query.ofNow ? "ofNow" : "usual"];
     const score = ({ counts, weight, order, before, after }: Hit): number => {
       const text = [...before, ...after].map(({ said }) => said.text).join("\n");
       const searched = { text, lower: text.toLowerCase() };
       const all = this.query.stems.map((stem, index) => counts[index]! + NEARBY * presenceOf(stem, searched));
-      return worthOf(all, rarities) * weight * (1 + RECENCY * order / this.#order);
+      return worthOf(all, rarities) * weight * (1 + recency * (order / this.#order) ** 2);
     };
     return this.#hits.map((hit) => ({ hit, score: score(hit) })).sort((a, b) => b.score - a.score)
       .map(({ hit }) => hit);
@@ -144,7 +148,7 @@ export class Ranking {
 
   /** How rare each stem is in this stream. */
   rarities(): number[] {
-    return raritiesOf([this.#counts]);
+    return raritiesOf([this.#counts], this.query);
   }
 
   /** What is needed to rank this stream among others. */

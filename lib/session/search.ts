@@ -1,6 +1,6 @@
 import type { Excerpt } from "../search/excerpts.ts";
 import { queryOf } from "../search/query.ts";
-import { raritiesOf, scoreOf, type Tally } from "../search/tally.ts";
+import { missingFrom, raritiesOf, scoreOf, type Tally } from "../search/tally.ts";
 import type { Found, Glance } from "./listing.ts";
 import type { Sought } from "./search_session.ts";
 import { Sweep, type Watcher } from "./sweep.ts";
@@ -8,6 +8,8 @@ import { Sweep, type Watcher } from "./sweep.ts";
 /** A session that matches. */
 export interface Match extends Glance {
   excerpts: Excerpt[];
+  /** The words that its best passage lacks. */
+  missing: string[];
 }
 
 /** What to search for, and who hears how it goes. */
@@ -17,6 +19,9 @@ export interface SearchOptions extends Omit<Sought, "query"> {
   watcher: Watcher;
 }
 
+/** A session that lacks some words is shown only if it has this much of the best one's score. */
+const NEAR = 2 / 3;
+
 /**
  * The sessions that match some words best, and how many were searched. All are ranked by the rows that
  * hold a word. Only the best are then read whole, which tells what was rewound, copied or written by us.
@@ -25,10 +30,11 @@ export async function search(
   transcripts: readonly Found[],
   { words, limit, watcher, ...where }: SearchOptions,
 ): Promise<{ matches: Match[]; searched: number }> {
-  const sought = { ...where, query: { ...queryOf(words), asks: false } };
+  const query = { ...queryOf(words), asks: false, ofUser: false, ofNow: false };
+  const sought = { ...where, query };
   await using sweep = new Sweep(transcripts, watcher);
   const tallies = await sweep.run("tally", { on: transcripts, options: sought });
-  const rarities = raritiesOf(tallies.map(({ value }) => value));
+  const rarities = raritiesOf(tallies.map(({ value }) => value), query);
   const candidates = tallies.map(({ found, value }) => ({ found, score: scoreOf(value, rarities) }))
     .filter(({ score }) => score > 0).sort((a, b) => b.score - a.score).map(({ found }) => found);
 
@@ -40,9 +46,15 @@ export async function search(
     });
     matches.push(...read.map(({ value }) => value));
   }
-  matches.sort((a, b) => scoreOf(b.tally, rarities) - scoreOf(a.tally, rarities));
+  const ranked = matches.map(({ glance, excerpts, tally }) => ({
+    match: { ...glance, excerpts, missing: missingFrom(tally, { query, rarities }) },
+    score: scoreOf(tally, rarities),
+  })).sort((a, b) => b.score - a.score);
+  const near = ranked.filter(({ match, score }) =>
+    match.missing.length === 0 || score >= ranked[0]!.score * NEAR
+  );
   return {
-    matches: matches.slice(0, limit).map(({ glance, excerpts }) => ({ ...glance, excerpts })),
+    matches: near.slice(0, limit).map(({ match }) => match),
     searched: tallies.length,
   };
 }

@@ -271,3 +271,17 @@ Deno.test("prose loses its markup, unless the match is in that, and code keeps i
   assert.equal(found(session, "zebra")[0].text, "Zebra Fix: see git.go | a | b | f(**a, **b); on[k](a/b)");
   assert.match(found(session, "giraffe")[0].text, /a\.test\/giraffe/);
 });
+
+Deno.test("a question about the user prefers their words, and one about now the later ones", () => {
+  const session = claude().user("Only e2e tests, please.").reply(`Noted. ${"Fine. ".repeat(200)}`).user(
+    "Time it.",
+  )
+    .reply(`The import is slow, as the slow import takes 90 s. ${"Hm. ".repeat(300)}`);
+  for (let n = 0; n < 20; n++) session.run("ls", { output: `file ${n}` });
+  session.reply(`More tests of this kind follow. ${"So. ".repeat(300)}`)
+    .run("time ./load", { output: "import: 2 s, not slow" });
+  const first = (question) => found(session, question)[0].text;
+  assert.match(first("what kind of tests does the user want?"), /Only e2e/);
+  assert.match(first("how slow is the import?"), /90 s/);
+  assert.match(first("how slow is the import now?"), /2 s/);
+});

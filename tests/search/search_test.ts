@@ -21,7 +21,7 @@ function saved(box, ...sessions) {
 
 Deno.test("sessions of all hosts are ranked, with title, date, branch, excerpts and how to go on", () => {
   using box = sandbox();
-  const [inFile, said, half] = saved(
+  const [inFile, said] = saved(
     box,
     claude().user("Look.").read("a.ts", "// webhook signature"),
     codex({ branch: "hooks" }).user("The webhook signature is wrong.").reply("Signatures use the raw body."),
@@ -33,7 +33,7 @@ Deno.test("sessions of all hosts are ranked, with title, date, branch, excerpts 
     `${JSON.stringify({ id: said.id, thread_name: "Mend the hook" })}\n`,
   );
   const found = matches(box, ["--all", "Webhook", "signatures"]);
-  assert.deepEqual(ids(found), ids([said, inFile, half]));
+  assert.deepEqual(ids(found), ids([said, inFile]));
   const { title, first_branch, excerpts: [{ id, text }] } = found[0];
   assert.deepEqual([title, first_branch, text], [
     "Mend the hook",
@@ -207,4 +207,46 @@ Deno.test("pi and OpenCode are searched with their titles, and a database that c
   const { stdout, stderr } = box.run(["search", "--all", "zebra", "--json"]);
   assert.deepEqual(ids(JSON.parse(stdout).sessions), [named.id]);
   assert.match(stderr, /opencode\.db/);
+});
+
+Deno.test("a number matches only whole, and a hash by its start", () => {
+  using box = sandbox();
+  const [whole] = saved(
+    box,
+    claude().user("See ENT-241, PR #169 and 72a7142 in 1.105.0, after 15s."),
+    codex().user("See ENT-2410, the entire 241, 1690, 2169, 0.169, a169f3, 150 and 1.1050.0."),
+  );
+  for (const words of ["ent-241", "169", "72a71", "1.105", "15"]) {
+    assert.deepEqual(ids(matches(box, ["--all", words])), [whole.id], words);
+  }
+});
+
+Deno.test("a partial match names the words that it lacks, and is left out beside a far better one", () => {
+  using box = sandbox();
+  const [chart] = saved(box, claude().user("Draw the chart."));
+  const missing = () => matches(box, ["--all", "Helm", "charts"]).map(({ id, missing }) => [id, missing]);
+  assert.deepEqual(missing(), [[chart.id, ["helm"]]]);
+  assert.match(
+    box.out(["search", "--all", "helm", "charts"]),
+    /partial match: its best passage lacks helm\./,
+  );
+  const [both, inFile] = saved(
+    box,
+    codex().user("Mend the helm chart."),
+    claude().user("Look.").read("a.yaml", "# chart for helm"),
+  );
+  assert.deepEqual(missing(), [[both.id, []], [inFile.id, []]]);
+});
+
+Deno.test("words that only frame a request do not change the winner", () => {
+  using box = sandbox();
+  const [runners] = saved(
+    box,
+    claude().user("We have no runners.").reply("I added five runners, one of the runners for reviews."),
+    codex().user("Set the session up.").reply("The session is set, and so is its testrunner."),
+  );
+  for (const words of ["runners", "the session where we set up runners", "we set up runners"]) {
+    const [{ id, missing }] = matches(box, ["--all", words]);
+    assert.deepEqual([id, missing], [runners.id, []], words);
+  }
 });

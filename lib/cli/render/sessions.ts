@@ -1,4 +1,5 @@
 import { ALL_HOSTS } from "../../hosts/hosts.ts";
+import { presenceOf } from "../../search/passage.ts";
 import type { Glance } from "../../session/listing.ts";
 import type { Match } from "../../session/search.ts";
 import { ageOf, roughly } from "../../text/measure.ts";
@@ -9,6 +10,8 @@ import { columns, cut, wrap } from "./terminal.ts";
 
 /** `/.worktrees/fix` or `/.tool/worktrees/fix`, inside a project */
 const WORKTREE = /\/\.(?:\w+\/)?worktrees\/.*/;
+/** `maxRetryCount`, `ENT-241` or `1.105.0` */
+const WORD = /[\p{L}\p{N}_]+(?:[.-]\d+)*/gu;
 /** The room for the longest name of a source, and spaces. */
 const INDENT = 10;
 
@@ -75,17 +78,19 @@ export function renderMatches(matches: readonly Match[], stems: readonly string[
   const projects = projectNames(matches);
   const marked = (line: string): string =>
     line.replace(
-      /[\p{L}\p{N}_]+/gu,
-      (word) =>
-        stems.some((stem) =>
-            stem.length > 2 ? word.toLowerCase().includes(stem) : word.toLowerCase() === stem
-          )
-          ? paint.yellow(word)
-          : word,
+      WORD,
+      (text) =>
+        stems.some((stem) => presenceOf(stem, { text, lower: text.toLowerCase() }) > 0)
+          ? paint.yellow(text)
+          : text,
     );
+  const indented = (text: string): string[] => wrap(text, columns() - 2).map((line) => `  ${line}`);
   return matches.flatMap((match, index) => [
     paint.bold(cut(titleOf(match), columns())),
-    `  ${dateOf(match.modified)}  ${match.host}  ${paint.cyan(placeOf(match, projects[index]))}`,
+    ...indented(`${dateOf(match.modified)}  ${match.host}  ${paint.cyan(placeOf(match, projects[index]))}`),
+    ...match.missing.length > 0
+      ? indented(oneLine(`A partial match: its best passage lacks ${match.missing.join(", ")}.`))
+      : [],
     ...match.excerpts.flatMap(({ source, text }) =>
       wrap(inert(text), columns() - INDENT).map((line, at) =>
         paint.dim((at === 0 ? `  ${source}` : "").padEnd(INDENT)) + marked(line)
