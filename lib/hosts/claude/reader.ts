@@ -222,6 +222,8 @@ export class ClaudeReader implements Reader {
     for (const typed of words) emit({ kind: "user", ...typed, unseen: true });
 
     if (denial !== undefined) Object.assign(outcome, { text: "Permission denied", objected: denial !== "" });
+    // Where rows are missing, the call was passed over and will not come. Redacting its result would be for nothing.
+    if (!call && this.#setup.sparse) return;
     if (!call) return setBounded(this.#early, [call_id, slimOutcome(outcome)], 16);
     const decides = call.name !== "ExitPlanMode" && call.name !== "AskUserQuestion";
     if (decides && (denial !== undefined || !outcome.failed || outcome.text.startsWith("Exit code"))) {
