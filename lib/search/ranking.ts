@@ -80,8 +80,7 @@ export class Ranking {
     const order = this.#order++;
     const sourceWeight = source === "user" && this.query.ofUser ? ASKED_FOR : WEIGHTS[source];
     const base = sourceWeight / (1 + Math.log10(1 + text.length / 2000) / 10);
-    const falls = (worth: number): boolean => worth * base * EXACT < this.#floor;
-    if (falls(this.#rarities.reduce((all, rarity) => all + rarity))) return;
+    if (this.#rarities.reduce((all, rarity) => all + rarity) * base * EXACT < this.#floor) return;
 
     const searched = { text, lower: text.toLowerCase() };
     const present = this.query.stems.map((stem) => presenceOf(stem, searched));
@@ -89,8 +88,9 @@ export class Ranking {
     for (const [stem, presence] of present.entries()) {
       this.#reach[stem] = Math.max(this.#reach[stem]!, presence * WEIGHTS[source]);
     }
-    const worth = worthOf(present, this.#rarities);
-    if (worth === 0 || falls(worth)) return;
+    const worth = worthOf(present, this.#rarities) * base;
+    if (worth === 0 || worth * EXACT < this.#floor) return;
+    if (worth < this.#floor && !searched.lower.includes(this.query.phrase)) return;
 
     const { start, counts, exact } = bestPassage(searched, { query: this.query, rarities: this.#rarities })!;
     const part = text.length > 2 * SURROUNDINGS
