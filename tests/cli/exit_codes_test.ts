@@ -44,6 +44,16 @@ Deno.test("an unknown session or a file that is no transcript exits 1 and names 
   }
 });
 
+Deno.test("a transcript in UTF-16 is named as that", () => {
+  using box = sandbox();
+  const bytes = Buffer.from(`\ufeff${firstTurn(claude()).text()}`, "utf16le");
+  box.write("little.jsonl", bytes);
+  box.write("big.jsonl", bytes.swap16());
+  for (const name of ["little", "big"]) {
+    assertFails(box, `brief --transcript ${name}.jsonl`, 1, /UTF-16.*UTF-8/);
+  }
+});
+
 Deno.test("what cannot be done exits 1 and says how to go on", () => {
   using box = sandbox();
   const session = live(box, firstTurn(claude())).select.join(" ");
@@ -64,7 +74,12 @@ Deno.test("wrong usage exits 2 and names what is wrong", () => {
     "brief --session a --transcript b": /cannot be used with/,
     "audit --all --session a": /cannot be used with/,
     "recall --session a": /words/,
-    "sessions --limit 0": /whole number/,
+    "sessions --limit 0": /whole number.*\n\(try: prep-compact sessions --help\)\n$/,
+    "--json brief": /the command comes first: prep-compact brief/,
+    "search --all --force-with-lease": /then --, then the words/,
+    "recall --no-verify": /then --, then the words/,
+    "forget": /forget --all/,
+    "audit": /audit --all/,
     "schema other": /candidate/,
     "compact --provider other": /extractive/,
   };

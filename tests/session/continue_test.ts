@@ -16,7 +16,7 @@ function oldSession(box, start) {
 }
 
 /** Continues in Claude Code, which writes what our hook gives it into the new transcript. */
-function heirOf(box, old) {
+function heirOf(box, old, ...options) {
   const { session_id, directory } = box.json([
     "continue",
     old.session.id,
@@ -24,6 +24,7 @@ function heirOf(box, old) {
     "claude",
     "--no-start",
     "--json",
+    ...options,
   ]);
   const heir = live(box, claude({ id: session_id, cwd: directory }));
   const brief = contextOf(heir.fire("SessionStart", { extra: { source: "startup" } }));
@@ -157,8 +158,57 @@ testOnBothHosts(
     box.write(".claude/settings.json", '{"disableAllHooks":true}');
     assert.match(refusal("claude"), /disableAllHooks/);
     rmSync(session.cwd, { recursive: true });
-    assert.match(refusal("claude"), /directory '.*my shop' is not there/);
+    assert.match(refusal("claude"), /directory '.*my shop' is not there.*--directory/);
     assert.deepEqual(Object.keys(box.stored()).filter((name) => name.endsWith("link")), []);
     assert.equal(existsSync(session.cwd), false);
   },
 );
+
+testOnBothHosts("--directory goes on elsewhere, and the briefs give that as the place", (box, start) => {
+  const old = oldSession(box, start);
+  rmSync(old.session.cwd, { recursive: true });
+  mkdirSync(join(box.root, "new shop"));
+  const heir = heirOf(box, old, "--directory", "new shop");
+  assert.equal(heir.session.cwd, join(box.root, "new shop"));
+  for (const brief of [heir.brief, box.out(["brief", ...heir.select])]) {
+    assert.match(brief, /cents only.*directory: [^\n]*new shop.*my shop\/(?:src\/)?tax\.ts/s);
+  }
+});
+
+testOnBothHosts("an ancestor that goes after its heir's record was stored is named too", (box, start) => {
+  const old = oldSession(box, start);
+  const heir = heirOf(box, old);
+  assert.doesNotMatch(box.out(["brief", ...heir.select]), /is missing/);
+  rmSync(old.path);
+  const { stdout, stderr } = box.run(["brief", ...heir.select]);
+  assert.match(stdout, new RegExp(`cents only.*the tool output before .*${old.session.id} is missing`, "s"));
+  assert.match(stderr, /is missing, so its stored record stands in/);
+});
+
+testOnBothHosts("forget names the heirs whose records still hold a session's words", (box, start) => {
+  const old = oldSession(box, start);
+  const heir = heirOf(box, old);
+  heir.handoff();
+  const named = new RegExp(`still stored.*\n +prep-compact forget ${heir.session.id}\n$`);
+  assert.match(box.out(["forget", old.session.id]), named);
+  rmSync(old.path);
+  assert.match(box.out(["forget", old.session.id]), named);
+  assert.equal(box.out(["forget", heir.session.id]), `Forgot ${heir.session.id}.\n`);
+  assert.doesNotMatch(Object.values(box.stored()).join(), /cents only/);
+});
+
+testOnBothHosts("a Codex that fails is reported with its status and its cause", (box, start) => {
+  const { session } = oldSession(box, start);
+  box.write(".codex/config.toml", "");
+  const failures = {
+    "exit 3": /status 3: it gave no cause \(see that codex itself starts\)/,
+    "echo bad config >&2; exit 1": /status 1: bad config \(see that/,
+    "echo Read-only file system >&2; exit 1": /Read-only file system \(run this outside Codex's sandbox\)/,
+  };
+  for (const [script, message] of Object.entries(failures)) {
+    box.write("bin/codex", `#!/bin/sh\n${script}\n`, 0o755);
+    const { status, stderr } = box.run(["continue", session.id, "--in", "codex"]);
+    assert.equal(status, 1);
+    assert.match(stderr, message);
+  }
+});

@@ -1,4 +1,5 @@
 import { ALL_HOSTS } from "../../hosts/hosts.ts";
+import { presenceOf } from "../../search/passage.ts";
 import type { Glance } from "../../session/listing.ts";
 import type { Match } from "../../session/search.ts";
 import { ageOf, roughly } from "../../text/measure.ts";
@@ -9,6 +10,8 @@ import { columns, cut, wrap } from "./terminal.ts";
 
 /** `/.worktrees/fix` or `/.tool/worktrees/fix`, inside a project */
 const WORKTREE = /\/\.(?:\w+\/)?worktrees\/.*/;
+/** `maxRetryCount`, `ENT-241` or `1.105.0` */
+const WORD = /[\p{L}\p{N}_]+(?:[.-]\d+)*/gu;
 /** The room for the longest name of a source, and spaces. */
 const INDENT = 10;
 
@@ -31,8 +34,9 @@ function titleOf({ title, first_request }: Glance): string {
   return inert(title ?? first_request ?? "(no request of its own)");
 }
 
-function placeOf({ branch }: Glance, project = ""): string {
-  return inert(`${cut(project, 28)}${branch ? ` (${cut(branch, 24)})` : ""}`.trim());
+function placeOf({ branch, first_branch }: Glance, project = ""): string {
+  const on = branch ?? (first_branch && `began on ${first_branch}`);
+  return inert(`${cut(project, 28)}${on ? ` (${cut(on, 100)})` : ""}`.trim());
 }
 
 /** The command that carries a session on. */
@@ -47,13 +51,18 @@ export function renderSessions(glances: readonly Glance[]): string {
   return glances.flatMap((glance, index) => {
     const { id, host, tokens, modified } = glance;
     const place = placeOf(glance, projects[index]);
-    const line = cut(`${place && `${place}: `}${titleOf(glance)}`, columns() - 2);
+    const line = `${place && `${place}: `}${titleOf(glance)}`;
+    const width = columns() - 2;
+    // Branches often differ only at their ends, so a long one sends the title to the next line.
+    const lines = line.length > width && place.length > width / 3 ? [place, titleOf(glance)] : [line];
+    const [first = "", ...rest] = lines.map((text) => cut(text, width));
     const age = `${ageOf(Date.parse(modified))} ago`.padStart(8);
     return [
       `${paint.bold(oneLine(id).padEnd(36))}  ${host.padEnd(hosts)} ${
         (tokens ? roughly(tokens) : "?").padStart(5)
       } ${age}`,
-      `  ${paint.cyan(line.slice(0, place.length))}${line.slice(place.length)}`,
+      `  ${paint.cyan(first.slice(0, place.length))}${first.slice(place.length)}`,
+      ...rest.map((title) => `  ${title}`),
     ];
   }).join("\n");
 }
@@ -69,17 +78,19 @@ export function renderMatches(matches: readonly Match[], stems: readonly string[
   const projects = projectNames(matches);
   const marked = (line: string): string =>
     line.replace(
-      /[\p{L}\p{N}_]+/gu,
-      (word) =>
-        stems.some((stem) =>
-            stem.length > 2 ? word.toLowerCase().includes(stem) : word.toLowerCase() === stem
-          )
-          ? paint.yellow(word)
-          : word,
+      WORD,
+      (text) =>
+        stems.some((stem) => presenceOf(stem, { text, lower: text.toLowerCase() }) > 0)
+          ? paint.yellow(text)
+          : text,
     );
+  const indented = (text: string): string[] => wrap(text, columns() - 2).map((line) => `  ${line}`);
   return matches.flatMap((match, index) => [
     paint.bold(cut(titleOf(match), columns())),
-    `  ${dateOf(match.modified)}  ${match.host}  ${paint.cyan(placeOf(match, projects[index]))}`,
+    ...indented(`${dateOf(match.modified)}  ${match.host}  ${paint.cyan(placeOf(match, projects[index]))}`),
+    ...match.missing.length > 0
+      ? indented(oneLine(`A partial match: its best passage lacks ${match.missing.join(", ")}.`))
+      : [],
     ...match.excerpts.flatMap(({ source, text }) =>
       wrap(inert(text), columns() - INDENT).map((line, at) =>
         paint.dim((at === 0 ? `  ${source}` : "").padEnd(INDENT)) + marked(line)
