@@ -1,10 +1,12 @@
 import { sentencesIn } from "../brief/asks.ts";
 import { openingOf } from "../brief/presence.ts";
 import { liveTodos, shortPath } from "../brief/view.ts";
-import type { Line, State } from "../model/handoff.ts";
+import type { Line, Request, State } from "../model/handoff.ts";
+import { head, tail } from "../text/clip.ts";
 import { isScratch, nameOf } from "../text/paths.ts";
 import { subjectTerms } from "../text/terms.ts";
-import { isWorthKeeping } from "./is_worth_keeping.ts";
+import { type Clue, cluesOf } from "./clues.ts";
+import { worthySentences } from "./worthy_sentences.ts";
 
 /** What an audit counts. */
 export const CATEGORIES = ["files", "requests", "pins", "todos", "agents", "checks", "effects"] as const;
@@ -18,30 +20,65 @@ export interface Fact {
   name: string;
   signs: string[];
   gists?(): string[];
+  /** The words of each of its passages. While some of them are left, it is not called gone. */
+  clues(): Clue[];
 }
 
 /** What parts the subject, the arguments and the answer of an effect: `"`, ` (to: `, `, title: `, `), which answered: ` */
 const EFFECT_PARTS = /"|[(,] ?\w+: |\)?, which answered: /;
 const MOST_SENTENCES = 10;
+/** Of a long request, so many characters are read at each end. */
+const END = 1500;
+/** "Always run the tests first" has no rare word, and is told by its common ones. */
+const LEAST_CLUES = 2;
 
 /** A hash, or the number of a pull request, an issue or a message, names an effect by itself. */
 function effectFact(text: string): Fact {
   const numbers = text.replace(/"[^"]*"/g, "").match(/\b(?:[\da-f]{7,}|\d+)\b/g) ?? [];
   const parts = (): string[] => text.split(EFFECT_PARTS).filter((part) => subjectTerms(part).length > 1);
-  return { category: "effects", name: text, signs: [text, ...numbers], gists: () => [text, ...parts()] };
+  return {
+    category: "effects",
+    name: text,
+    signs: [text, ...numbers],
+    gists: () => [text, ...parts()],
+    clues: () => cluesOf([text.replaceAll("__", " ")]),
+  };
+}
+
+function requestFacts(request: Request): Fact[] {
+  const { text, via } = request;
+  if (via === "shell" || via === "setting") return [];
+  const ends = text.length > 2 * END ? `${head(text, END)}\n${tail(text, END)}` : text;
+  const excerpt = { ...request, text: ends };
+  const sentences = sentencesIn(excerpt).map((sentence) => sentence || "…");
+  const worthy = worthySentences(sentences);
+  if (worthy.length === 0) return [];
+  const opening = openingOf(excerpt);
+  return [{
+    category: "requests",
+    name: (worthy.length < sentences.length ? "… " : "") + worthy.join(" "),
+    signs: [opening],
+    gists: () => [
+      opening,
+      ...worthy.slice(0, MOST_SENTENCES).filter((sentence) => subjectTerms(sentence).length > 4),
+    ],
+    clues: () => cluesOf(worthy, LEAST_CLUES),
+  }];
+}
+
+/** A summary may name a file by its module or its class: `rate-limit`, `RateLimit`. */
+function fileFact(path: string, cwd: State["cwd"]): Fact {
+  const name = nameOf(path);
+  const module = name.replace(/(?<=.)\.\w+$/, "");
+  const clues = (): Clue[] => cluesOf([module, module.replace(/[-_.]/g, "")]);
+  return { category: "files", name: shortPath(path, cwd), signs: [name], clues };
 }
 
 /** The requests and the effects among some lines of a story. */
 export function storyFacts(lines: readonly Line[]): Fact[] {
-  return lines.flatMap((line): Fact[] => {
-    if (line.who === "done") return [effectFact(line.text)];
-    const name = line.who === "user" && isWorthKeeping(line) && openingOf(line);
-    if (!name) return [];
-    const sentences = (): string[] =>
-      sentencesIn({ ...line, text: line.text.slice(0, 4000) }).slice(0, MOST_SENTENCES)
-        .filter((sentence) => subjectTerms(sentence).length > 4);
-    return [{ category: "requests", name, signs: [name], gists: () => [name, ...sentences()] }];
-  });
+  return lines.flatMap((line) =>
+    line.who === "done" ? [effectFact(line.text)] : line.who === "user" ? requestFacts(line) : []
+  );
 }
 
 /** What held at some moment. A check counts only while it fails: any other result is old, or is had again in one run. */
@@ -59,11 +96,12 @@ export function stateFacts(state: State): Fact[] {
     name,
     signs: [name],
     gists: () => [name],
+    clues: () => cluesOf([name], category === "pins" ? LEAST_CLUES : 1),
   });
   return [
     ...files.filter(({ path, action }) => action !== "read" && action !== "deleted" && !isScratch(path, cwd))
       .sort((a, b) => b.step - a.step)
-      .map(({ path }): Fact => ({ category: "files", name: shortPath(path, cwd), signs: [nameOf(path)] })),
+      .map(({ path }) => fileFact(path, cwd)),
     ...pins.map(({ text }) => worded("pins", text)),
     ...(hasTodos ? todos : []).map(({ text }) => worded("todos", text)),
     ...agents.map(({ id, call_id, description }) => ({

@@ -74,12 +74,12 @@ export async function retention(sessions: readonly Session[], settings: Settings
       for (const column of COLUMNS) {
         const text = texts[column];
         if (text === undefined) continue;
-        const found = finder.find([text], facts);
+        const found = finder.search([text]);
         const holds = finderIn(text);
         for (const name of KEPT) {
           table.at(`${name}, ${index === 0 ? "first" : "later"} compaction`, column).count(
             facts.filter(({ category }) => category === name),
-            (fact) => found.has(fact),
+            (fact) => found.holds(fact),
           );
         }
         table.at("known files edited in the next 20 calls", column)
