@@ -1,22 +1,32 @@
-import type { Audit } from "../../audit/auditor.ts";
-import { CATEGORIES } from "../../audit/facts.ts";
+import type { Audit, Milestone } from "../../audit/auditor.ts";
+import { CATEGORIES, type Category } from "../../audit/facts.ts";
 import { tellingLosses } from "../../audit/telling_losses.ts";
+import { anyHost } from "../../hosts/hosts.ts";
 import { type SessionAudit, SUPPOSED_BRIEFS } from "../../session/audit_session.ts";
 import { counted, roughly, sum } from "../../text/measure.ts";
-import { bar, paint } from "./paint.ts";
+import { oneLine } from "../../text/plain.ts";
+import { paint } from "./paint.ts";
 import { columns, cut, wrap } from "./terminal.ts";
 
 /** What an audit does and does not show. */
 export const METHOD =
   "This measures against prep-compact's own record of the session, from which the brief is made too. It shows " +
-  "presence in the context, not whether the model obeys. A file counts by its name, and the rest if it is quoted or " +
-  "most of its words stand together; a freer paraphrase is missed. Messages that the host kept count for the host. " +
+  "presence in the context, not whether the model obeys. Kept: a file's name is there, or anything else is quoted " +
+  "or most of its words stand together. Unsure: only some of its words are left, so it may have been reworded. " +
+  "Gone: the summary has none of its distinctive words, and no kept message retells it. " +
   "A loss is named once, where it first happened.";
 
 const MOST_NAMED = 6;
 
 function method(): string[] {
   return wrap(METHOD, columns()).map((line) => paint.dim(line));
+}
+
+/** A loss under a label, on as many lines as it needs. */
+function lossLines(label: string, text: string): string[] {
+  const width = columns() - 16;
+  return wrap(oneLine(text), width)
+    .map((line, at) => `  ${paint.red((at === 0 ? label : "").padEnd(14))}${cut(line, width)}`);
 }
 
 function renderOne(audit: Audit, index: number): string[] {
@@ -32,33 +42,30 @@ function renderOne(audit: Audit, index: number): string[] {
     paint.dim(
       row("", [
         "before",
-        "in summary",
-        "host kept",
-        audit.brief === "delivered" || audit.brief_tokens === null ? "in brief" : "in brief*",
+        "= kept",
+        "+ unsure",
+        "+ gone",
         "newly lost",
+        audit.brief === "delivered" || audit.brief_tokens === null ? "in brief" : "in brief*",
       ]),
     ),
     ...present.map((name) => {
-      const { total, in_summary, in_kept, in_brief, lost } = audit[name];
-      return row(name, [
-        total,
-        in_summary ?? "unreadable",
-        in_kept,
-        in_brief ?? "–",
-        audit.conclusive ? lost.length : "unknown",
-      ]);
+      const { total, in_host, gone, in_brief, lost } = audit[name];
+      return row(name, [total, in_host, total - in_host - gone, gone, lost.length, in_brief ?? "–"]);
     }),
     ...audit.conclusive ? [] : [
       audit.summary === "encrypted"
         ? "  The summary is encrypted, so nothing is counted as lost."
         : "  The transcript lacks the summary or the brief, so nothing is counted as lost.",
     ],
+    ...present.some((name) => audit[name].gone > audit[name].lost.length)
+      ? ["  What is gone but not newly lost went earlier, or the brief put it back."]
+      : [],
     ...present.flatMap((name) => {
       const { lost } = audit[name];
       const more = lost.length > MOST_NAMED ? [`and ${lost.length - MOST_NAMED} more (see --json)`] : [];
-      return [...lost.slice(0, MOST_NAMED), ...more].map((text, at) =>
-        `  ${paint.red((at === 0 ? `lost ${name}` : "").padEnd(14))}${cut(text, columns() - 16)}`
-      );
+      return [...lost.slice(0, MOST_NAMED), ...more]
+        .flatMap((text, at) => lossLines(at < MOST_NAMED ? `lost ${name.slice(0, -1)}` : "", text));
     }),
     "",
   ];
@@ -76,32 +83,58 @@ export function renderAudits(audits: readonly Audit[]): string {
   return [...audits.flatMap(renderOne), ...unworked, ...method()].join("\n");
 }
 
+const BAR = 22;
+
+function firsts(
+  audits: readonly Audit[],
+  milestone: Milestone,
+  names: readonly Category[] = CATEGORIES,
+): number {
+  return sum(audits, (audit) => sum(names, (name) => audit[name].first[milestone]));
+}
+
+const lostIn = (audits: readonly Audit[]): number =>
+  sum(audits, (audit) => sum(CATEGORIES, (name) => audit[name].lost.length));
+
+/** Two bars for each category, in which each thing counts once, by the worst that befell it. */
 function comparison(audits: readonly Audit[]): string[] {
-  return CATEGORIES.flatMap((name) => {
-    const total = sum(audits, (audit) => audit[name].total);
-    const line = (label: string, kept: number, colour: (text: string) => string): string => {
-      const [full, rest] = bar(kept / total, 30);
-      return `${label}${colour(full)}${paint.dim(rest)} ${
-        `${Math.floor(100 * kept / total)}%`.padStart(4)
-      }  ${paint.dim(`${kept} of ${total}`)}`;
+  const cells = (...figures: (string | number)[]): string =>
+    figures.map((figure) => String(figure).padStart(9)).join("");
+  const rows = CATEGORIES.flatMap((name) => {
+    const count = (milestone: Milestone): number => firsts(audits, milestone, [name]);
+    // A session and its fork may each lose the same thing.
+    const total = Math.max(count("compared"), count("missing"), count("missing_with_brief"));
+    const line = (side: "" | "_with_brief", colour: (text: string) => string): string => {
+      const [missing, gone] = [count(`missing${side}`), count(`gone${side}`)];
+      // Rounded up, so that a single loss shows.
+      const [unkept, empty] = [Math.ceil(BAR * missing / total), Math.ceil(BAR * gone / total)];
+      return colour("█".repeat(BAR - unkept).padEnd(BAR - empty, "▒")) + paint.dim("░".repeat(empty)) +
+        cells(total - missing, missing - gone, gone);
     };
     return total === 0 ? [] : [
-      line(
-        `  ${name.padEnd(10)}${"host alone".padEnd(19)}`,
-        sum(audits, (audit) => audit[name].in_host),
-        paint.yellow,
-      ),
-      line(
-        `${"".padEnd(12)}${"with prep-compact".padEnd(19)}`,
-        sum(audits, (audit) => audit[name].with_brief ?? 0),
-        paint.green,
-      ),
+      `  ${name.padEnd(10)}${"host alone".padEnd(19)}${line("", paint.yellow)}`,
+      `${"".padEnd(12)}${"with prep-compact".padEnd(19)}${line("_with_brief", paint.green)}`,
     ];
   });
+  if (rows.length === 0) return [];
+  const [gone, lost] = [firsts(audits, "gone"), lostIn(audits)];
+  const undelivered = audits.filter(({ brief }) => brief !== "delivered").length;
+  return [
+    paint.bold("After compaction, each thing counted once".padEnd(31 + BAR)) +
+    paint.dim(cells("█ kept", "▒ unsure", "░ gone")),
+    ...rows,
+    ...gone > lost
+      ? [`  Of the ${gone} gone with the host alone, delivered briefs put ${gone - lost} back.`]
+      : [],
+    ...undelivered > 0
+      ? [`  ${counted(undelivered, "compaction")} had no brief: the bars count what one would have held.`]
+      : [],
+    "",
+  ];
 }
 
 function losses(audits: readonly SessionAudit[]): string[] {
-  const count = sum(audits, (audit) => sum(CATEGORIES, (name) => audit[name].lost.length));
+  const count = lostIn(audits);
   if (count === 0) return [];
   const examples = tellingLosses(audits);
   return [
@@ -109,11 +142,8 @@ function losses(audits: readonly SessionAudit[]): string[] {
       `Gone from the context: ${counted(count, "thing")}${count > examples.length ? ", such as" : ""}`,
     ),
     ...examples.flatMap(({ category, name, audit }) => [
-      ...wrap(cut(name, 120), columns() - 12)
-        .map((line, at) =>
-          `  ${paint.red((at === 0 ? category.slice(0, -1) : "").padEnd(10))}${cut(line, columns() - 12)}`
-        ),
-      paint.dim(`${"".padEnd(12)}${audit.host} session ${cut(audit.session_id, columns() - 30)}`),
+      ...lossLines(category.slice(0, -1), name),
+      paint.dim(`${"".padEnd(16)}${audit.host} session ${cut(audit.session_id, columns() - 34)}`),
     ]),
     "  For all that one session lost: prep-compact audit --session ID",
     "",
@@ -123,30 +153,29 @@ function losses(audits: readonly SessionAudit[]): string[] {
 /** The report of `audit --all`: some of the user's own losses, then the comparison. */
 export function renderAllAudits(audits: readonly SessionAudit[], sessions: number): string {
   const heading = `${counted(audits.length, "compaction")} in ${counted(sessions, "session")}`;
-  if (audits.length === 0) return `${heading}: nothing has been lost yet.`;
+  if (sessions === 0) return `No sessions of ${anyHost()} were found.`;
+  if (audits.length === 0) return `${heading}: nothing has been compacted yet.`;
   const conclusive = audits.filter(({ conclusive }) => conclusive);
   const compared = conclusive.filter(({ brief_tokens }) => brief_tokens !== null);
-  const undelivered = compared.filter(({ brief }) => brief !== "delivered").length;
   const encrypted = audits.filter(({ summary }) => summary === "encrypted").length;
   const reasons: [number, string][] = [
     [encrypted, "with an encrypted summary, which is unreadable, not lossy"],
     [audits.length - conclusive.length - encrypted, "whose summary or brief is not in the transcript"],
-    [conclusive.length - compared.length, `with no brief, before a session's last ${SUPPOSED_BRIEFS}`],
+    [
+      conclusive.length - compared.length,
+      `with no brief, before a session's last ${SUPPOSED_BRIEFS}, where ${
+        counted(lostIn(conclusive) - lostIn(compared), "more thing")
+      } went`,
+    ],
   ];
   const leftOut = reasons.filter(([count]) => count > 0).map(([count, why]) =>
     `${counted(count, "compaction")} ${why}`
   );
-  const bars = comparison(compared);
-  const supposed = undelivered > 0
-    ? [`  For the ${undelivered} with no brief, the bars count what one would have held.`]
-    : [];
   return [
     paint.bold(heading),
     "",
-    ...losses(audits),
-    ...bars.length > 0
-      ? [paint.bold("Still in the context after a compaction"), ...bars, ...supposed, ""]
-      : [],
+    ...losses(compared),
+    ...comparison(compared),
     ...leftOut.length > 0 ? [...wrap(`Left out: ${leftOut.join("; ")}.`, columns()), ""] : [],
     ...method(),
   ].join("\n");
