@@ -12,6 +12,13 @@ const tally = (
   { total, in_summary, in_kept, in_brief, lost },
 ) => [total, in_summary, in_kept, in_brief, lost];
 
+/** What became of a session's only thing of some category. */
+function fateOf(session, category = "requests") {
+  const { total, in_host, lost } = auditsOf(session)[0][category];
+  assert.equal(total, 1);
+  return in_host ? "kept" : lost.length ? "lost" : "unsure";
+}
+
 Deno.test("each category is counted in the summary, in what was kept and in the brief", () => {
   const session = firstTurn(claude()).user("pin: cents only\nAdd refunds.").read("seen.ts").edit(
     "src/refund.ts",
@@ -113,12 +120,15 @@ testEachHost("an effect is lost unless its hash, its number or its subject is th
   ]);
 });
 
-Deno.test("what a summary retells in nearly the same words is not lost, unlike words strewn over it", () => {
-  const lostWith = (summary) =>
-    auditsOf(claude().user("Please move the billing reports to the nightly queue.").compact(summary))[0]
-      .requests.lost.length;
-  assert.equal(lostWith("The user wants reports on billing moved into a queue that runs nightly."), 0);
-  assert.equal(lostWith("Billing works.\nReports are slow.\nThe queue is empty.\nNightly builds pass."), 1);
+Deno.test("what a summary retells in nearly the same words is kept, and words strewn over it are unsure", () => {
+  const fateWith = (summary) =>
+    fateOf(claude().user("Please move the billing reports to the nightly queue.").compact(summary));
+  assert.equal(fateWith("The user wants reports on billing moved into a queue that runs nightly."), "kept");
+  assert.equal(
+    fateWith("Billing works.\nReports are slow.\nThe queue is empty.\nNightly builds pass."),
+    "unsure",
+  );
+  assert.equal(fateWith("The code works."), "lost");
 });
 
 Deno.test("a loss is named once, and a brief is supposed for the last 20 compactions only", () => {
@@ -137,6 +147,11 @@ Deno.test("a loss is named once, and a brief is supposed for the last 20 compact
     );
   }
   assert.match(outputOf(session, ["audit"]), /last 20 compactions only/);
+  using box = sandbox();
+  session.saveIn(box.home);
+  const all = box.out(["audit", "--all"]);
+  assert.match(all, /Gone from the context: 40 things.*where 6 more\s+things/s);
+  assert.doesNotMatch(all, /put \d+ back/);
 });
 
 Deno.test("nothing is called lost where the transcript does not show what was kept", () => {
@@ -181,4 +196,97 @@ Deno.test("a request is not retold by the quote of a similar one", () => {
   )
     .compact('The user said "Paint the south shed blue."').user("Paint the west shed blue.");
   assert.deepEqual(auditsOf(session)[0].requests.lost, ["Paint the north shed blue."]);
+});
+
+Deno.test("a request that a summary rewords or translates is not lost, and is where the summary is silent", () => {
+  for (
+    const [words, summary] of [
+      ["i'd only want i18n checks for the Basket, anything else is junk", "Preference: i18n alone."],
+      ["hey, can we leave the legacy exporter lying around for comparison?", "- Legacy path stays working"],
+      ["Never use mocks for payments.", "No mocking."],
+      ["Always run the tests first.", "Testing comes before all else."],
+      ["Bitte die Rechnungen nicht löschen.", "Invoices must stay."],
+      ["請求書は絶対に削除しないでください", "Invoices must stay."],
+    ]
+  ) {
+    assert.notEqual(fateOf(claude().user(words).compact(summary)), "lost", words);
+    const silent = /[ö請]/.test(words) ? "Das ist fertig." : "Work went on.";
+    assert.equal(fateOf(claude().user(words).compact(silent)), "lost", words);
+  }
+});
+
+Deno.test("an effect or a file that is named in another way is not lost", () => {
+  const commit = (subject) =>
+    claude().run(`git commit -m "${subject}"`, { output: `[main 7c1e9ab] ${subject}\n 1 file changed` });
+  const branch = () =>
+    claude().run("git checkout -b ledger", { output: "Switched to a new branch 'ledger'" });
+  const file = () => claude().edit("src/rate-limit.ts");
+  assert.deepEqual([
+    fateOf(branch().compact("## Branch\n`ledger`"), "effects"),
+    fateOf(branch().compact("The branch is clean."), "effects"),
+    fateOf(commit("PH4: Extract the tariff tables").compact("Completed (PH1-PH9)"), "effects"),
+    fateOf(commit("PH4: Extract the tariff tables").compact("Completed some work"), "effects"),
+    fateOf(file().compact("Added the RateLimit class."), "files"),
+    fateOf(file().compact("The rate is fine."), "files"),
+  ], ["kept", "lost", "unsure", "lost", "unsure", "lost"]);
+});
+
+Deno.test("remarks, praise and questions without a mark are not requests, and an order beside them is", () => {
+  const totalOf = (messages) => {
+    const session = claude();
+    for (const words of messages) session.user(words).reply("Ok.");
+    return auditsOf(session.compact("Work went on.").user("Go on."))[0].requests;
+  };
+  assert.deepEqual(
+    totalOf([
+      "why are you reading one page at a time you clown ...",
+      "well, i hope the restart didn't scramble your brain",
+      "ok, that looks awesome, go ahead and start",
+      "where is the limit configured? all i found is defaults",
+      "is the cache shared between workers",
+      "...famous last words...",
+    ]).lost,
+    [],
+  );
+  const orders = [
+    "for explain, the rows we print should be limited to that tenant.",
+    "the question field must stay optional",
+    "that looks awesome, now rename the parser to Lexer",
+    "how about you drop the cache and inline the lookup?",
+    "Never touch the ledger. Is that clear?",
+  ];
+  assert.deepEqual(totalOf(orders).lost, orders);
+});
+
+Deno.test("a lost line is whole, or shows where it is cut", () => {
+  const whole =
+    "Rename the billing tables so that each of them carries the tenant's prefix, and keep the views intact.";
+  const session = claude().user(whole).reply("Ok.")
+    .user(`Is it late? Paint ${"very ".repeat(60)}wide fences.`).compact("Work went on.");
+  const [first, second] = auditsOf(session)[0].requests.lost;
+  assert.equal(first, whole);
+  assert.match(second, /^… Paint very .* very…$/);
+  assert.match(outputOf(session, ["audit"]), /views\s+intact\./);
+});
+
+Deno.test("the bars of --all count each thing once, and add up to the headline", () => {
+  using box = sandbox();
+  const [bare, restored] = [claude(), claude().edit("saved.ts").compact("Work went on.")];
+  for (const name of ["fence", "gate", "roof"]) {
+    bare.user(`Paint the ${name} blue.`).edit(`${name}_paint.ts`).reply("Done.").compact("Work went on.");
+  }
+  restored.hookContext(briefOf(restored));
+  for (const session of [bare, restored]) session.saveIn(box.home);
+  const text = box.out(["audit", "--all"]);
+  assert.match(text, /Gone from the context: 6 things/);
+  assert.match(text, /files +host alone +░+ +0 +0 +4\n +with prep-compact +█+ +4 +0 +0\n/);
+  assert.match(text, /requests +host alone +░+ +0 +0 +3\n/);
+  assert.match(text, /Of the 7 gone with the host alone, delivered briefs put 1 back/);
+  assert.match(text, /3 compactions had no brief/);
+  assert.match(outputOf(bare, ["audit"]), /requests +3 +0 +0 +3 +1 +3\n/);
+});
+
+Deno.test("--all says when it found no session", () => {
+  using box = sandbox();
+  assert.match(box.out(["audit", "--all"]), /^No sessions of .* were found/);
 });
