@@ -52,6 +52,8 @@ export interface Evidence {
   after: readonly Said[];
   /** The host kept the user's messages too, without writing them out. */
   keepsRequests?: boolean;
+  /** The host kept some rows in place, to follow a summary. */
+  keepsRows?: boolean;
 }
 
 /** Of the requests and effects that are not lost yet, so many older ones are looked for in other words. */
@@ -90,7 +92,8 @@ export class Auditor {
 
     const context = contextOf(after, supposed);
     const { encrypted, summary, brief } = context;
-    const conclusive = !encrypted && after.length > 0 && (brief !== undefined || !compaction.restored);
+    const isCutOff = after.length === 0 || evidence.keepsRows && summary.length === 0;
+    const conclusive = !encrypted && !isCutOff && (brief !== undefined || !compaction.restored);
     const found = findIn(context, { finder: this.#finder, open, keepsRequests: evidence.keepsRequests });
     const { inHost, inBrief, missing } = found;
     const gone = conclusive ? missing.filter(found.isGone) : [];

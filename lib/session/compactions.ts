@@ -61,6 +61,7 @@ export async function* compactionsOf(session: Session, settings: Settings): Asyn
       lines: handoff.story.slice(told, told = snapshot.lines),
       after: entriesIn(history),
       keepsRequests: history.compaction?.keepsRequests,
+      keepsRows: Boolean(history.compaction?.keeps?.length),
       progress,
       inherited: segmentAt({ ...session, bases }, compaction.at).session !== session.id,
       before,

@@ -157,6 +157,10 @@ Deno.test("a loss is named once, and a brief is supposed for the last 20 compact
 Deno.test("nothing is called lost where the transcript does not show what was kept", () => {
   const cutOff = firstTurn(claude()).row({ parentUuid: null, type: "system", subtype: "compact_boundary" });
   assert.deepEqual(auditsOf(cutOff).map(({ conclusive, files }) => [conclusive, files.lost]), [[false, []]]);
+  const live = firstTurn(claude());
+  const compactMetadata = { preservedMessages: { uuids: [live.parent] } };
+  live.row({ parentUuid: null, type: "system", subtype: "compact_boundary", compactMetadata });
+  assert.deepEqual(auditsOf(live).map(({ conclusive, files }) => [conclusive, files.lost]), [[false, []]]);
   const [{ requests, files }] = auditsOf(firstTurn(codex()).row("compacted", { message: "Work went on." }));
   assert.deepEqual([requests.lost, files.lost], [[], ["src/tax.ts"]]);
 });
