@@ -19,6 +19,8 @@ export interface Fact {
   category: Category;
   name: string;
   signs: string[];
+  /** What must stand before a sign on its line: the folder of a file whose name others have too. */
+  beside?: string;
   gists?(): string[];
   /** The words of each of its passages. While some of them are left, it is not called gone. */
   clues(): Clue[];
@@ -32,9 +34,14 @@ const END = 1500;
 /** "Always run the tests first" has no rare word, and is told by its common ones. */
 const LEAST_CLUES = 2;
 
-/** A hash, or the number of a pull request, an issue or a message, names an effect by itself. */
+/** A hash or a long number names an effect by itself. A short number may be a list's, so it needs its noun. */
 function effectFact(text: string): Fact {
-  const numbers = text.replace(/"[^"]*"/g, "").match(/\b(?:[\da-f]{7,}|\d+)\b/g) ?? [];
+  const unquoted = text.replace(/"[^"]*"/g, "");
+  const [, noun, number] = /\b(pull request|issue) (\d+)/.exec(unquoted) ?? [];
+  const numbers = [
+    ...unquoted.match(/\b(?:[\da-f]{7,}|\d{3,})\b/g) ?? [],
+    ...number ? [`${noun} `, "#", "PR ", "pull/"].map((lead) => lead + number) : [],
+  ];
   const parts = (): string[] => text.split(EFFECT_PARTS).filter((part) => subjectTerms(part).length > 1);
   return {
     category: "effects",
@@ -67,11 +74,12 @@ function requestFacts(request: Request): Fact[] {
 }
 
 /** A summary may name a file by its module or its class: `rate-limit`, `RateLimit`. */
-function fileFact(path: string, cwd: State["cwd"]): Fact {
+function fileFact(path: string, { isAmbiguous }: { isAmbiguous: boolean }): Fact {
   const name = nameOf(path);
   const module = name.replace(/(?<=.)\.\w+$/, "");
   const clues = (): Clue[] => cluesOf([module, module.replace(/[-_.]/g, "")]);
-  return { category: "files", name: shortPath(path, cwd), signs: [name], clues };
+  const beside = isAmbiguous ? path.split(/[\\/]/).at(-2) : undefined;
+  return { category: "files", name: path, signs: [name], beside, clues };
 }
 
 /** The requests and the effects among some lines of a story. */
@@ -98,10 +106,12 @@ export function stateFacts(state: State): Fact[] {
     gists: () => [name],
     clues: () => cluesOf([name], category === "pins" ? LEAST_CLUES : 1),
   });
+  const changed = files
+    .filter(({ path, action }) => action !== "read" && action !== "deleted" && !isScratch(path, cwd))
+    .sort((a, b) => b.step - a.step).map(({ path }) => shortPath(path, cwd));
+  const namesakes = Map.groupBy(changed, nameOf);
   return [
-    ...files.filter(({ path, action }) => action !== "read" && action !== "deleted" && !isScratch(path, cwd))
-      .sort((a, b) => b.step - a.step)
-      .map(({ path }) => fileFact(path, cwd)),
+    ...changed.map((path) => fileFact(path, { isAmbiguous: namesakes.get(nameOf(path))!.length > 1 })),
     ...pins.map(({ text }) => worded("pins", text)),
     ...(hasTodos ? todos : []).map(({ text }) => worded("todos", text)),
     ...agents.map(({ id, call_id, description }) => ({
@@ -111,7 +121,7 @@ export function stateFacts(state: State): Fact[] {
     ...checks.filter(({ status, step }) => status === "failed" && step >= outdated)
       .map(({ core, evidence = "" }) => ({
         ...worded("checks", core),
-        gists: () => [core, evidence, `${/lint|build/.exec(core)?.[0] ?? "test"} fails`],
+        gists: () => [core, evidence],
       })),
   ];
 }

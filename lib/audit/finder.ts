@@ -9,12 +9,16 @@ interface Node {
 }
 
 const HASH = /^[\da-f]{8,40}$/;
+/** So many words before a file's name may hold its folder, which a list names once for several files. */
+const NEAR = 100;
 /** A heading belongs with the line after it: `## Branch`, `refactor`. */
 const HEADING = /^(#{1,6} .{1,40})\r?\n/gm;
 
 /** A text as it is compared: case and punctuation do not count, nor how much of a hash is written out. */
 function wordsOf(text: string): string[] {
-  return termsOf(text).map((word) => word.length > 7 && HASH.test(word) ? word.slice(0, 7) : word);
+  return termsOf(text.replace(/#(?=\d)/g, " number ")).map((word) =>
+    word.length > 7 && HASH.test(word) ? word.slice(0, 7) : word
+  );
 }
 
 /** Finds facts in texts, at a cost that does not grow with the number of facts. */
@@ -54,10 +58,16 @@ export class Finder {
       return words.length;
     });
     const quotes: Quote[] = [];
-    for (let start = 0; start < words.length; start++) {
+    for (let start = 0, line = 0; start < words.length; start++) {
+      while (lineEnds[line]! <= start) line++;
+      const isPlaced = ({ beside }: Fact): boolean => {
+        if (!beside) return true;
+        const near = words.slice(Math.max(lineEnds[line - 1] ?? 0, start - NEAR), start);
+        return wordsOf(beside).every((word) => near.includes(word));
+      };
       let node: Node | undefined = this.#root;
       for (let at = start; (node = node.next?.get(words[at] ?? "")); at++) {
-        if (node.facts) { for (const fact of node.facts) quotes.push({ fact, start, end: at + 1 }); }
+        for (const fact of node.facts?.filter(isPlaced) ?? []) quotes.push({ fact, start, end: at + 1 });
       }
     }
     return new Search({ words, lineEnds, quotes });

@@ -294,3 +294,20 @@ Deno.test("--all says when it found no session", () => {
   using box = sandbox();
   assert.match(box.out(["audit", "--all"]), /^No sessions of .* were found/);
 });
+
+Deno.test("a list's number, a file's namesake and a word about tests keep nothing", () => {
+  const opened = (summary) =>
+    claude().user("Go on.").run("gh pr create --fill", { output: "https://github.com/acme/shop/pull/3" })
+      .compact(summary);
+  assert.equal(fateOf(opened("1. Intent\n2. Files\n3. Errors"), "effects"), "lost");
+  assert.equal(fateOf(opened("It went up as #3."), "effects"), "kept");
+
+  const edited = claude().user("Go on.").edit("web/app.ts").edit("web/index.ts").edit("api/index.ts").edit(
+    "web/cart.ts",
+  );
+  const { total, in_summary, in_brief } = auditsOf(edited.compact("The work is in web/index.ts."))[0].files;
+  assert.deepEqual([total, in_summary, in_brief], [4, 1, 4]);
+
+  const failed = claude().user("Go on.").run("pytest -q", { exitCode: 1 });
+  assert.equal(fateOf(failed.compact("All tests pass, with no failures."), "checks"), "lost");
+});
