@@ -24,7 +24,7 @@ function recallCommand({ id, host }: Session): string {
 }
 
 /** What a record lacks, each in a few words. */
-export function gapsOf({ unread, unreadAgents, cursor }: Partial<Reading>): string[] {
+function gapsOf({ unread, unreadAgents, cursor }: Partial<Reading>): string[] {
   return [
     ...unread ? ["a part of the transcript that there was no time to read"] : [],
     ...unreadAgents ? [`the edits of ${counted(unreadAgents, "subagent")}, not read yet`] : [],

@@ -105,13 +105,22 @@ async function wholeId(text: string): Promise<string> {
   return ids.size === 1 ? [...ids][0]! : text;
 }
 
+function variablesOf(hosts: readonly Host[]): string[] {
+  return hosts.map(({ sessions }) => sessions.variable);
+}
+
+/** What the hosts' variables say. They `clash` if one host was started from another's shell: either may be asking. */
+function namedByShell(): { hosts: Host[]; id?: string; clash?: string } {
+  const hosts = ALL_HOSTS.filter(({ sessions }) => process.env[sessions.variable]);
+  const [id, other] = new Set(variablesOf(hosts).map((name) => process.env[name]));
+  return other ? { hosts, clash: `both ${variablesOf(hosts).join(" and ")} are set` } : { hosts, id };
+}
+
 /** The session whose agent runs us, by its host's variable alone. */
 export function ownSession(): Promise<Session> {
-  const hosts = ALL_HOSTS.filter(({ sessions }) => process.env[sessions.variable]);
-  const [id, other] = new Set(hosts.map(({ sessions }) => process.env[sessions.variable]));
-  if (id && !other) return sessionNamed(id, hosts);
-  const variables = (id ? hosts : ALL_HOSTS).map(({ sessions }) => sessions.variable);
-  const cause = id ? `both ${variables.join(" and ")} are set` : `none of ${variables.join(", ")} is set`;
+  const { hosts, id, clash } = namedByShell();
+  if (id) return sessionNamed(id, hosts);
+  const cause = clash ?? `none of ${variablesOf(ALL_HOSTS).join(", ")} is set`;
   throw new Failure(`--own cannot tell the agent's session: ${cause} (give --session ID in its place)`, 2);
 }
 
@@ -119,11 +128,9 @@ export function ownSession(): Promise<Session> {
 export async function sessionIdFrom({ session }: SessionOptions): Promise<string> {
   if (session === "") throw new Failure("the session's id is empty (try: prep-compact sessions)", 2);
   if (session) return await wholeId(session);
-  const variables = ALL_HOSTS.map(({ sessions }) => sessions.variable).filter((name) => process.env[name]);
-  const [id, other] = new Set(variables.map((name) => process.env[name]));
+  const { id, clash } = namedByShell();
+  if (clash) throw new Failure(`${clash} (choose one with --session ID)`, 2);
   if (!id) throw new Unnamed();
-  // One host was started from the other's shell, and nothing says which is asking.
-  if (other) throw new Failure(`both ${variables.join(" and ")} are set (choose one with --session ID)`, 2);
   return id;
 }
 

@@ -43,7 +43,7 @@ export function wordsOf({ text, via, context }: Omit<Request, "id">): string {
 }
 
 /** What goes before a request's words, to say how they came. `alone` is where what they answer is not told. */
-export function leadOf({ via, context = "", text }: Request, { alone = false } = {}): string {
+function leadOf({ via, context = "", text }: Request, { alone = false } = {}): string {
   if (via === "shell") return "(ran in the shell) ";
   if (via === "mid_turn") return "(typed in mid-turn) ";
   if (via === "command" || via === "setting") {

@@ -7,6 +7,9 @@ export interface Span {
   end: number;
 }
 
+/** The byte that ends a line. */
+export const NEWLINE = 10;
+
 // Small at first: most reads want only a file's head or its newest lines.
 const FIRST_CHUNK = 64 * 1024;
 const LARGEST_CHUNK = 1024 * 1024;

@@ -49,7 +49,7 @@ export function dangles(path: string): boolean {
 }
 
 /** A regular file's content, or undefined. A pipe in its place would block a hook, so it counts as absent. */
-export function readBytes(path: string): Buffer | undefined {
+function readBytes(path: string): Buffer | undefined {
   return statOf(path)?.isFile() ? unlessAbsent(() => readFileSync(path)) : undefined;
 }
 

@@ -1,5 +1,5 @@
-import { bytesAt, type Span } from "./chunks.ts";
-import { LONGEST_LINE, NEWLINE } from "./read_rows.ts";
+import { bytesAt, NEWLINE, type Span } from "./chunks.ts";
+import { LONGEST_LINE } from "./read_rows.ts";
 
 // What is sought is most often in the last few lines.
 const FIRST_STEP = 32 * 1024;

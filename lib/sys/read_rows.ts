@@ -1,12 +1,9 @@
 import { parseRow, type Row } from "../model/json.ts";
-import { chunksOf } from "./chunks.ts";
+import { chunksOf, NEWLINE } from "./chunks.ts";
 import { type Holding, sieveFor } from "./sieve.ts";
 
 /** A longer line is skipped without being held in memory. */
 export const LONGEST_LINE = 128 * 1024 * 1024;
-
-/** The byte that ends a line. */
-export const NEWLINE = 10;
 
 /** What to read, and who gets it. */
 export interface RowReading {

@@ -1,3 +1,5 @@
+import { NEWLINE } from "./chunks.ts";
+
 /** The rows that hold one of some texts, in any case. */
 export interface Holding {
   texts: readonly string[];
@@ -5,7 +7,6 @@ export interface Holding {
   needs?(held: boolean[]): boolean;
 }
 
-const NEWLINE = "\n".charCodeAt(0);
 /** The bit in which an ASCII letter's two cases differ, for four bytes at once. */
 const CASE_BITS = 0x20202020;
 

@@ -2,7 +2,7 @@ import type { Usage } from "../../model/entry.ts";
 import { asList, asNumber, asRow, asText, type Row } from "../../model/json.ts";
 
 /** Whether a row is the model's own output in the main conversation, and no copy or stand-in. */
-export function isModelOutput(row: Row): boolean {
+function isModelOutput(row: Row): boolean {
   return row.type === "assistant" && row.isSidechain !== true && row.copyOf === undefined &&
     row.rowSource !== "hook" && asRow(row.message).model !== "<synthetic>";
 }

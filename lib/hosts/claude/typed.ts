@@ -29,7 +29,7 @@ export function blocksOf(row: Row): Row[] {
 }
 
 /** Whether a user row, or a queued command, is marked as coming from anyone but the person at the keyboard. */
-export function isSynthetic(row: Row): boolean {
+function isSynthetic(row: Row): boolean {
   const origin = asRow(row.origin).kind;
   return row.isMeta === true || row.isCompactSummary === true || row.planContent !== undefined ||
     row.rowSource === "harness" || origin !== undefined && origin !== "human";

@@ -1,5 +1,5 @@
 /** No secret at all: a variable, a placeholder, a path. */
-export const STAND_IN = 0;
+const STAND_IN = 0;
 /** Letters, perhaps joined: `letmein`, `my-signing-key`, `base64-encoded`. */
 export const WORDS = 1;
 /** With digits or symbols: `hunter2`. */
