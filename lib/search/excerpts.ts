@@ -4,9 +4,9 @@ import { idOf } from "../text/id_of.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrub } from "../text/redact.ts";
 import { termsOf } from "../text/terms.ts";
-import { bestPassage, type Passage } from "./passage.ts";
-import type { Hit, Ranking } from "./ranking.ts";
-import { type Found, type Source, SURROUNDINGS } from "./sources.ts";
+import { bestPassage, type MatchedPassage } from "./passage.ts";
+import type { Hit, Ranker } from "./ranker.ts";
+import { type Source, type Sourced, SURROUNDINGS } from "./sources.ts";
 import { asTyped, inputOf, withoutMarkup } from "./wording.ts";
 
 /** A bounded, redacted piece of one item. */
@@ -38,7 +38,7 @@ const LONGEST_OUTCOME = 240;
 const PROSE: readonly Source[] = ["user", "agent", "report", "summary"];
 
 /** A text on one line. Unless it is to be `whole`, it lacks Markdown's marks, and a command the rest of its call. */
-function readable({ said, source }: Found, { whole = false } = {}): string {
+function readable({ said, source }: Sourced, { whole = false } = {}): string {
   if (said.kind === "tool_call") {
     const command = !whole && source === "command" && head(said.subjects.join("; "), 2 * SURROUNDINGS);
     // A secret may show by its label only with JSON's quotes, or only without its escapes.
@@ -49,7 +49,7 @@ function readable({ said, source }: Found, { whole = false } = {}): string {
 }
 
 /** A text within a length, cut at spaces around a passage. */
-function around(text: string, { start, end }: Passage, length: number): string {
+function around(text: string, { start, end }: MatchedPassage, length: number): string {
   if (text.length <= length) return text;
   const room = length - 2;
   const lead = Math.floor(Math.max(20, (room - (end - start)) * LEAD));
@@ -69,7 +69,7 @@ function among(
   hit: Hit,
   { own, length, shown }: { own: string; length: number; shown: Set<string> },
 ): string {
-  const speaker = ({ source }: Found): string => source === "user" ? "User" : "Agent";
+  const speaker = ({ source }: Sourced): string => source === "user" ? "User" : "Agent";
   const lines = [`${speaker(hit)} [${idOf(hit.said)}]: ${own}`];
   let sides = [hit.after, hit.before];
   for (let distance = 0; sides.length > 0; distance++) {
@@ -85,7 +85,7 @@ function among(
 }
 
 /** The line that says how a command ended, within a length; empty for any other text. */
-function outcomeOf({ outcome }: Found, length: number): string {
+function outcomeOf({ outcome }: Sourced, length: number): string {
   if (outcome?.text === undefined) return "";
   const text = oneLine(scrub(outcome.text)) || "(none)";
   const room = Math.min(LONGEST_OUTCOME, Math.floor(length / 3));
@@ -93,7 +93,7 @@ function outcomeOf({ outcome }: Found, length: number): string {
 }
 
 /** The start of a text, as an excerpt. */
-export function openingOf(found: Found, length: number): Excerpt {
+export function openingOf(found: Sourced, length: number): Excerpt {
   const { said, source, time } = found;
   const outcome = outcomeOf(found, length);
   const start = readable({ ...found, said: { ...said, text: head(said.text, SURROUNDINGS) } });
@@ -101,19 +101,19 @@ export function openingOf(found: Found, length: number): Excerpt {
   return { id: idOf(said), kind: said.kind, source, time, length: said.text.length, text };
 }
 
-/** The best excerpts of a ranking, best first, without repeats. */
+/** The best excerpts of a ranker, best first, without repeats. */
 export function excerptsOf(
-  ranking: Ranking,
-  { limit, length, rarities = ranking.rarities() }: Sizes,
+  ranker: Ranker,
+  { limit, length, rarities = ranker.rarities() }: Sizes,
 ): Excerpt[] {
   const excerpts: Excerpt[] = [];
   const shown = new Set<string>();
   const told: { text: string; words: Set<string> }[] = [];
-  for (const hit of ranking.ranked(rarities)) {
+  for (const hit of ranker.ranked(rarities)) {
     if (excerpts.length === limit) break;
     if (shown.has(hit.said.text)) continue;
     const passageIn = (text: string) => {
-      const passage = bestPassage({ text, lower: text.toLowerCase() }, { query: ranking.query, rarities });
+      const passage = bestPassage({ text, lower: text.toLowerCase() }, { query: ranker.query, rarities });
       return passage && { text, passage };
     };
     const best = passageIn(readable(hit)) ?? passageIn(readable(hit, { whole: true }));

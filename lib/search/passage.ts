@@ -1,7 +1,7 @@
 import type { Query } from "./query.ts";
 
 /** The stretch of a text from the first to the last of some matches that stand together. */
-export interface Passage {
+export interface MatchedPassage {
   start: number;
   end: number;
   /** How often each stem stands in it. */
@@ -82,7 +82,7 @@ export function worthOf(counts: readonly number[], rarities: readonly number[]):
 export function bestPassage(
   { text, lower }: Searched,
   { query: { stems, phrase }, rarities }: { query: Query; rarities: readonly number[] },
-): Passage | undefined {
+): MatchedPassage | undefined {
   const matches: { at: number; stem: number; strength: number }[] = [];
   for (const [stem, word] of stems.entries()) {
     for (let at = lower.indexOf(word); at !== -1; at = lower.indexOf(word, at + word.length)) {
@@ -94,7 +94,7 @@ export function bestPassage(
 
   const phraseAt = stems.length > 1 || phrase.includes(" ") ? lower.indexOf(phrase) : -1;
   const counts = stems.map(() => 0);
-  let best: Passage | undefined;
+  let best: MatchedPassage | undefined;
   let [most, first] = [0, 0];
   for (const { at, stem, strength } of matches) {
     counts[stem]! += strength;

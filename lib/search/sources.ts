@@ -18,18 +18,18 @@ export type Source =
   | "context";
 
 /** How a command ended. It is empty until its result has come. */
-export interface Outcome {
+export interface CommandEnd {
   /** The end of what it printed. */
   text?: string;
   failed?: boolean;
 }
 
-/** A text of a session. */
-export interface Found {
+/** A text of a session, with where it comes from. */
+export interface Sourced {
   said: Said;
   source: Source;
   time: string;
-  outcome?: Outcome;
+  outcome?: CommandEnd;
 }
 
 /** So much is kept around what may be shown of a text: enough to hold all of any secret that is shown in part. */
@@ -54,10 +54,10 @@ function sourceOfMessage(said: Said): Source | undefined {
 }
 
 /** Tells the source of each text of a stream; undefined for a copy, for what we wrote, and for another kind. */
-export function sourceTeller(kind?: Kind): (said: Said, time: string) => Found | undefined {
-  const calls = new Map<string, { source: Source | "own"; outcome?: Outcome }>();
+export function sourceTeller(kind?: Kind): (said: Said, time: string) => Sourced | undefined {
+  const calls = new Map<string, { source: Source | "own"; outcome?: CommandEnd }>();
   return (said, time) => {
-    const found = (source?: Source, wider?: Source): Found | undefined =>
+    const found = (source?: Source, wider?: Source): Sourced | undefined =>
       source && (!kind || kind === source || kind === wider) ? { said, source, time } : undefined;
     if (said.copy) return undefined;
     if (said.kind === "tool_call") {

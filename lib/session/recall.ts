@@ -4,9 +4,9 @@ import type { Line } from "../model/handoff.ts";
 import type { Settings } from "../model/settings.ts";
 import { type Excerpt, excerptsOf, openingOf } from "../search/excerpts.ts";
 import { queryOf } from "../search/query.ts";
-import type { Ranking } from "../search/ranking.ts";
+import type { Ranker } from "../search/ranker.ts";
 import type { Kind } from "../search/kinds.ts";
-import { type Found, sourceTeller } from "../search/sources.ts";
+import { type Sourced, sourceTeller } from "../search/sources.ts";
 import { storedSession } from "../store/handoffs.ts";
 import { coresFor } from "../sys/cores.ts";
 import { idOf } from "../text/id_of.ts";
@@ -15,7 +15,7 @@ import { isIntact } from "./ancestors.ts";
 import type { Session } from "./locate.ts";
 import { segmentsOf, spanTest } from "./read_entries.ts";
 import { readSaid } from "./read_said.ts";
-import { type Asked, startRanking } from "./recall_part.ts";
+import { type Asked, startRanker } from "./recall_part.ts";
 import { type Reading, updateRecord } from "./update_record.ts";
 
 /** One or two words are looked up; more ask for an explanation. Three long ones print within 3,000 characters. */
@@ -86,9 +86,9 @@ async function scan<T extends Pass>(
 /** Ranks a long session on all cores, in parts that begin at compactions. Returns false if it is too short for that. */
 async function shareOut(
   { host, id, path }: Session,
-  { reading: { handoff, cursor: { offset, bases, dead } }, ranking, ...asked }: Asked & {
+  { reading: { handoff, cursor: { offset, bases, dead } }, ranker, ...asked }: Asked & {
     reading: Reading;
-    ranking: Ranking;
+    ranker: Ranker;
   },
 ): Promise<boolean> {
   const cores = coresFor(offset);
@@ -109,7 +109,7 @@ async function shareOut(
     },
   });
   for (const { value } of await sweep.run("recall", { on: parts, options: { ...asked, id, bases, dead } })) {
-    ranking.absorb(value);
+    ranker.absorb(value);
   }
   return true;
 }
@@ -120,18 +120,18 @@ export async function recall(
   { words, limit, kind, settings }: { words: string; limit: number; kind?: Kind; settings: Settings },
 ): Promise<Recalled<{ excerpts: Excerpt[] }>> {
   const query = queryOf(words);
-  const { ranking, reading } = await scan(session, {
+  const { ranker, reading } = await scan(session, {
     settings,
     newPass() {
-      const pass = startRanking({ query, kind });
+      const pass = startRanker({ query, kind });
       return {
         ...pass,
-        readFaster: (reading) => shareOut(session, { reading, ranking: pass.ranking, query, kind }),
+        readFaster: (reading) => shareOut(session, { reading, ranker: pass.ranker, query, kind }),
       };
     },
   });
   const length = query.asks || query.stems.length > 2 ? EXCERPT.long : EXCERPT.short;
-  return { excerpts: excerptsOf(ranking, { limit, length }), reading };
+  return { excerpts: excerptsOf(ranker, { limit, length }), reading };
 }
 
 /** The latest texts of a kind, newest first. A command's output is shown with it. */
@@ -142,7 +142,7 @@ export async function recallLatest(
   const { latest, reading } = await scan(session, {
     settings,
     newPass() {
-      const latest: Found[] = [];
+      const latest: Sourced[] = [];
       const foundOf = sourceTeller(kind);
       const onSaid: Pass["onSaid"] = (said, time) => {
         const found = foundOf(said, time);

@@ -1,7 +1,7 @@
 import type { Said } from "../model/entry.ts";
 import type { Kind } from "../search/kinds.ts";
 import type { Query } from "../search/query.ts";
-import { type Findings, Ranking } from "../search/ranking.ts";
+import { type Findings, Ranker } from "../search/ranker.ts";
 import { sourceTeller } from "../search/sources.ts";
 import type { Cursor } from "../store/progress.ts";
 import type { Span } from "../sys/chunks.ts";
@@ -16,18 +16,18 @@ export interface Asked {
 
 const KEPT_HITS = 200;
 
-/** A new ranking, and what feeds it a session's texts. */
-export function startRanking(
+/** A new ranker, and what feeds it a session's texts. */
+export function startRanker(
   { query, kind }: Asked,
-): { ranking: Ranking; onSaid(said: Said, time: string): void } {
+): { ranker: Ranker; onSaid(said: Said, time: string): void } {
   // The messages around a hit would be of other kinds.
-  const ranking = new Ranking({ ...query, asks: query.asks && !kind }, { kept: KEPT_HITS });
+  const ranker = new Ranker({ ...query, asks: query.asks && !kind }, { kept: KEPT_HITS });
   const foundOf = sourceTeller(kind);
   return {
-    ranking,
+    ranker,
     onSaid(said, time) {
       const found = foundOf(said, time);
-      if (found) ranking.add(found);
+      if (found) ranker.add(found);
     },
   };
 }
@@ -37,7 +37,7 @@ export async function recallPart(
   { host, path, start, end }: Found & Span,
   { id, bases, dead, ...asked }: Asked & Pick<Cursor, "bases" | "dead"> & { id: string },
 ): Promise<Findings> {
-  const { ranking, onSaid } = startRanking(asked);
+  const { ranker, onSaid } = startRanker(asked);
   await readSaid({ host, id, path, bases }, { start, end, dead, onSaid });
-  return ranking.findings();
+  return ranker.findings();
 }

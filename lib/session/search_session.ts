@@ -1,7 +1,7 @@
 import type { Row } from "../model/json.ts";
 import { type Excerpt, excerptsOf } from "../search/excerpts.ts";
 import type { Query } from "../search/query.ts";
-import { Ranking } from "../search/ranking.ts";
+import { Ranker } from "../search/ranker.ts";
 import { sourceTeller } from "../search/sources.ts";
 import type { Tally } from "../search/tally.ts";
 import type { Span } from "../sys/chunks.ts";
@@ -58,22 +58,22 @@ function copyTest({ host: { format, sessions } }: Chain, { since = 0 }: Sought):
 async function rank(
   chain: Chain,
   { title, unseen, dead, ...sought }: Sought & { title?: string | null; unseen?: number; dead?: Span[] },
-): Promise<Ranking> {
+): Promise<Ranker> {
   const rough = unseen !== undefined;
-  const ranking = new Ranking(sought.query, { kept: KEPT_HITS[rough ? "rough" : "whole"], unseen });
+  const ranker = new Ranker(sought.query, { kept: KEPT_HITS[rough ? "rough" : "whole"], unseen });
   const foundOf = sourceTeller();
   const isCopy = copyTest(chain, sought);
-  if (title) ranking.add({ said: { kind: "context", text: title }, source: "title", time: "" });
+  if (title) ranker.add({ said: { kind: "context", text: title }, source: "title", time: "" });
   const rewound = await readSaid(chain, {
     dead,
-    holding: rough ? { texts: sought.query.stems, needs: (held) => ranking.couldGain(held) } : undefined,
+    holding: rough ? { texts: sought.query.stems, needs: (held) => ranker.couldGain(held) } : undefined,
     onSaid(said, time, row) {
       // With rows missing, a reader may take the only trace of a message for a copy.
       const found = foundOf(rough && said.copy ? { ...said, copy: undefined } : said, time);
-      if (found && !isCopy(row)) ranking.add(found);
+      if (found && !isCopy(row)) ranker.add(found);
     },
   });
-  return rewound.length > 0 && !dead ? rank(chain, { ...sought, title, dead: rewound }) : ranking;
+  return rewound.length > 0 && !dead ? rank(chain, { ...sought, title, dead: rewound }) : ranker;
 }
 
 /** How a session may match. It can count what is rewound or ours, but misses nothing. Undefined if it is not sought. */
@@ -96,8 +96,8 @@ export async function excerptSession(
   const start = await startOf(found);
   if (!start) return undefined;
   const glance = await glanceAt(found, start);
-  const ranking = await rank(await ownChain(found, start), { ...sought, title: glance.title });
-  const all = excerptsOf(ranking, { limit: EXCERPTS + (glance.title ? 1 : 0), length: EXCERPT, rarities });
+  const ranker = await rank(await ownChain(found, start), { ...sought, title: glance.title });
+  const all = excerptsOf(ranker, { limit: EXCERPTS + (glance.title ? 1 : 0), length: EXCERPT, rarities });
   const excerpts = all.filter(({ source }) => source !== "title").slice(0, EXCERPTS);
-  return all.length > 0 ? { glance, excerpts, tally: ranking.tally() } : undefined;
+  return all.length > 0 ? { glance, excerpts, tally: ranker.tally() } : undefined;
 }

@@ -1,6 +1,6 @@
 import { hostNamed } from "../hosts/hosts.ts";
 import { coresFor } from "../sys/cores.ts";
-import { attempt, Crew, type Outcome } from "../sys/crew.ts";
+import { type Attempt, attempt, Crew } from "../sys/crew.ts";
 import { sum } from "../text/measure.ts";
 import { auditFound } from "./audit_session.ts";
 import type { Found } from "./listing.ts";
@@ -56,7 +56,7 @@ export class Sweep implements AsyncDisposable {
     const values = new Map<Found, ValueOf<Name>>();
     const bytes = sum(on, ({ size }) => size);
     let [read, done] = [0, 0];
-    const onDone = (outcome: Outcome<unknown>, index: number): void => {
+    const onDone = (outcome: Attempt<unknown>, index: number): void => {
       const found = largestFirst[index]!;
       if ("error" in outcome) this.watcher.onSkipped(found.path, outcome.error);
       else if (outcome.value) values.set(found, outcome.value as ValueOf<Name>);

@@ -4,7 +4,7 @@ import { Failure, messageOf } from "../model/failure.ts";
 import { print } from "./stdio.ts";
 
 /** What came of a task: its value, or why it has none. */
-export type Outcome<T> = { value: T } | { error: string };
+export type Attempt<T> = { value: T } | { error: string };
 
 interface Member {
   send(task: object): void;
@@ -13,7 +13,7 @@ interface Member {
 }
 
 /** Runs a task. One that fails must not hide what the others find. */
-export function attempt<T>(work: () => Promise<T>): Promise<Outcome<T>> {
+export function attempt<T>(work: () => Promise<T>): Promise<Attempt<T>> {
   return work().then((value) => ({ value }), (error) => ({ error: messageOf(error) }));
 }
 
@@ -53,7 +53,7 @@ export class Crew implements AsyncDisposable {
   /** Has all tasks done, starting them in order. Tasks and outcomes travel as lines of JSON. */
   async run<T>(
     tasks: readonly object[],
-    onDone: (outcome: Outcome<T>, index: number) => void,
+    onDone: (outcome: Attempt<T>, index: number) => void,
   ): Promise<void> {
     let next = 0;
     await Promise.all(this.#members.map(async ({ send, answers }) => {

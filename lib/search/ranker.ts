@@ -1,11 +1,11 @@
 import { idOf } from "../text/id_of.ts";
 import { bestPassage, EXACT, presenceOf, worthOf } from "./passage.ts";
 import type { Query } from "./query.ts";
-import { type Found, type Source, SURROUNDINGS } from "./sources.ts";
+import { type Source, type Sourced, SURROUNDINGS } from "./sources.ts";
 import { type Counts, raritiesOf, type Tally } from "./tally.ts";
 
 /** A text that matches. Of a long one, `said` has only the part around its best passage. */
-export interface Hit extends Found {
+export interface Hit extends Sourced {
   /** The whole text's length. */
   length: number;
   /** How often each stem stands in its best passage. */
@@ -14,11 +14,11 @@ export interface Hit extends Found {
   weight: number;
   order: number;
   /** For a question: the messages of the user and the agent next to it, nearest first. */
-  before: Found[];
-  after: Found[];
+  before: Sourced[];
+  after: Sourced[];
 }
 
-/** What a ranking has found, as plain data. */
+/** What a ranker has found, as plain data. */
 export interface Findings {
   counts: Counts;
   hits: Hit[];
@@ -52,7 +52,7 @@ const LONGEST_NEIGHBOUR = 800;
 const once = (count: number): number => Math.min(1, count);
 
 /** Ranks a stream of texts against a query by their best passages, in flat memory. */
-export class Ranking {
+export class Ranker {
   readonly #kept: number;
   readonly #counts: Counts;
   /** For each stem, the weight of the best text that has it. */
@@ -63,7 +63,7 @@ export class Ranking {
   #floor = 0;
   #order = 0;
   /** The latest messages, newest first, each with the list of those that follow it. */
-  #talk: { found: Found; after: Found[] }[] = [];
+  #talk: { found: Sourced; after: Sourced[] }[] = [];
 
   /** It holds on to at least the `kept` best hits. About so many texts of the stream will stay `unseen`. */
   constructor(readonly query: Query, { kept, unseen = 0 }: { kept: number; unseen?: number }) {
@@ -74,7 +74,7 @@ export class Ranking {
   }
 
   /** Weighs the next text. */
-  add(found: Found): void {
+  add(found: Sourced): void {
     const { before, after } = this.#neighboursOf(found);
     const { said, source, said: { text } } = found;
     const order = this.#order++;
@@ -139,7 +139,7 @@ export class Ranking {
     return { counts: this.#counts, hits: this.#hits, length: this.#order };
   }
 
-  /** Takes in what another ranking has found in the next part of the stream. */
+  /** Takes in what another ranker has found in the next part of the stream. */
   absorb({ counts, hits, length }: Findings): void {
     this.#count(counts.holders, counts.texts);
     for (const hit of hits) this.#hits.push({ ...hit, order: this.#order + hit.order });
@@ -163,8 +163,8 @@ export class Ranking {
     for (const [stem, presence] of present.entries()) this.#counts.holders[stem]! += presence;
   }
 
-  #neighboursOf(found: Found): Pick<Hit, "before" | "after"> {
-    const after: Found[] = [];
+  #neighboursOf(found: Sourced): Pick<Hit, "before" | "after"> {
+    const after: Sourced[] = [];
     if (!this.query.asks || found.source !== "user" && found.source !== "agent") return { before: [], after };
     if (found.said.text.length > LONGEST_NEIGHBOUR) this.#talk = [];
     const before = this.#talk.map((earlier) => earlier.found);
