@@ -1,4 +1,5 @@
-import { allTranscripts, type Glance, glanceAt, startOf } from "../session/listing.ts";
+import { type Glance, glanceAt, startOf } from "../session/glance.ts";
+import { allTranscripts } from "../session/listing.ts";
 import { oneLine } from "../text/plain.ts";
 import { renderSessions } from "./render/sessions.ts";
 

@@ -1,6 +1,7 @@
 import { Failure } from "../model/failure.ts";
 import { isWithin } from "../text/paths.ts";
-import { allTranscripts, type Glance, glanceAt, startOf, whereabouts } from "./listing.ts";
+import { type Glance, glanceAt, startOf, whereabouts } from "./glance.ts";
+import { allTranscripts } from "./listing.ts";
 
 /** The newest session that began in a directory, or that has moved there. */
 export async function lastSession(directory: string): Promise<Glance> {

@@ -1,7 +1,8 @@
 import type { Excerpt } from "../search/excerpts.ts";
 import { queryOf } from "../search/query.ts";
 import { missingFrom, raritiesOf, scoreOf, type Tally } from "../search/tally.ts";
-import type { Found, Glance } from "./listing.ts";
+import type { Glance } from "./glance.ts";
+import type { Found } from "./listing.ts";
 import type { Sought } from "./search_session.ts";
 import { Sweep, type Watcher } from "./sweep.ts";
 

@@ -7,7 +7,8 @@ import type { Tally } from "../search/tally.ts";
 import type { Span } from "../sys/chunks.ts";
 import { isWithin } from "../text/paths.ts";
 import { findAncestor } from "./ancestors.ts";
-import { type Found, type Glance, glanceAt, type Start, startOf, tailOf } from "./listing.ts";
+import { type Glance, glanceAt, type Start, startOf, tailOf } from "./glance.ts";
+import type { Found } from "./listing.ts";
 import type { Chain } from "./read_entries.ts";
 import { readSaid } from "./read_said.ts";
 

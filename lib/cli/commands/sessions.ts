@@ -1,5 +1,5 @@
 import { anyHost } from "../../hosts/hosts.ts";
-import { type Glance, glanceAt, startOf } from "../../session/listing.ts";
+import { type Glance, glanceAt, startOf } from "../../session/glance.ts";
 import { projectFolders } from "../../sys/project.ts";
 import { isWithin } from "../../text/paths.ts";
 import { type Choice, chosenTranscripts } from "../chosen_transcripts.ts";

@@ -1,6 +1,6 @@
 import { ALL_HOSTS } from "../../hosts/hosts.ts";
 import { presenceOf } from "../../search/passage.ts";
-import type { Glance } from "../../session/listing.ts";
+import type { Glance } from "../../session/glance.ts";
 import type { Match } from "../../session/search.ts";
 import { ageOf, roughly } from "../../text/measure.ts";
 import { isWithin, withSlashes } from "../../text/paths.ts";
