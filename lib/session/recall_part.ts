@@ -34,7 +34,7 @@ export function startRanker(
 
 /** Ranks the texts in a span of a session's chain. */
 export async function recallPart(
-  { host, path, start, end }: Found & Span,
+  { host, path, start, end }: Found & Partial<Span>,
   { id, bases, dead, ...asked }: Asked & Pick<Cursor, "bases" | "dead"> & { id: string },
 ): Promise<Findings> {
   const { ranker, onSaid } = startRanker(asked);

@@ -1,4 +1,5 @@
 import { hostNamed } from "../hosts/hosts.ts";
+import type { Span } from "../sys/chunks.ts";
 import { coresFor } from "../sys/cores.ts";
 import { type Attempt, attempt, Crew } from "../sys/crew.ts";
 import { sum } from "../text/measure.ts";
@@ -7,18 +8,22 @@ import type { Found } from "./listing.ts";
 import { recallPart } from "./recall_part.ts";
 import { excerptSession, tallySession } from "./search_session.ts";
 
-const JOBS = { tally: tallySession, excerpt: excerptSession, audit: auditFound, recall: recallPart };
+const WORK = { tally: tallySession, excerpt: excerptSession, audit: auditFound, recall: recallPart };
 
-type Job = keyof typeof JOBS;
-type PartOf<Name extends Job> = Parameters<typeof JOBS[Name]>[0];
-type OptionsOf<Name extends Job> = Parameters<typeof JOBS[Name]>[1];
-type ValueOf<Name extends Job> = NonNullable<Awaited<ReturnType<typeof JOBS[Name]>>>;
+type Job = keyof typeof WORK;
+type OptionsOf<Name extends Job> = Parameters<typeof WORK[Name]>[1];
+type ValueOf<Name extends Job> = NonNullable<Awaited<ReturnType<typeof WORK[Name]>>>;
+/** A transcript, or a span of its chain. */
+type Part = Found & Partial<Span>;
+
+/** Typed so that a job's name and its options are seen to belong together. */
+const JOBS: { [Name in Job]: (part: Part, options: OptionsOf<Name>) => Promise<unknown> } = WORK;
 
 /** One job on one transcript, as it travels to another process. */
-export interface Task {
-  job: Job;
-  found: Omit<Found, "host"> & { host: string };
-  options: unknown;
+export interface Task<Name extends Job = Job> {
+  job: Name;
+  found: Omit<Part, "host"> & { host: string };
+  options: OptionsOf<Name>;
 }
 
 /** Who hears how a sweep goes. */
@@ -29,8 +34,8 @@ export interface Watcher {
 }
 
 /** Does a task here. */
-export function doTask({ job, found, options }: Task): Promise<unknown> {
-  return JOBS[job]({ ...found, host: hostNamed(found.host)! } as never, options as never);
+export function doTask<Name extends Job>({ job, found, options }: Task<Name>): Promise<unknown> {
+  return JOBS[job]({ ...found, host: hostNamed(found.host)! }, options);
 }
 
 /** Runs jobs on many transcripts, on all cores if they are large enough. */
@@ -45,10 +50,10 @@ export class Sweep implements AsyncDisposable {
   /** A job's value for each transcript that has one, in their order. */
   async run<Name extends Job>(
     job: Name,
-    { on, options }: { on: readonly PartOf<Name>[]; options: OptionsOf<Name> },
+    { on, options }: { on: readonly Part[]; options: OptionsOf<Name> },
   ): Promise<{ found: Found; value: ValueOf<Name> }[]> {
     const largestFirst = on.toSorted((a, b) => b.size - a.size);
-    const tasks = largestFirst.map((found): Task => ({
+    const tasks = largestFirst.map((found): Task<Name> => ({
       job,
       found: { ...found, host: found.host.name },
       options,
