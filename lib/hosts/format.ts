@@ -34,6 +34,8 @@ export interface Format {
   headOf(row: Row, path: string): Head | undefined;
   /** Whether a line opens like a kind of row that adds nothing to a record, and so need not be parsed. */
   isBookkeeping(line: string): boolean;
+  /** When a row was written, in ISO 8601; empty if it does not say. */
+  timeOf(row: Row): string;
   /** The session from which a fork has copied a row. */
   copiedFrom?(row: Row): string | undefined;
   reader(setup: ReaderSetup): Reader;

@@ -31,7 +31,7 @@ export interface EntryReading
   /** By default so unless `whole`: such rows hold no text, but some count for the context's size. */
   skipsBookkeeping?: boolean;
   /** Returning true stops after this entry's row. */
-  onEntry(entry: Entry, place: { row: Row; at: number }): boolean | void;
+  onEntry(entry: Entry, place: { row: Row; at: number; host: Host }): boolean | void;
 }
 
 /** Where a reading ended, and what its reader needs to go on from there. */
@@ -80,7 +80,7 @@ export async function readEntries(chain: Chain, reading: EntryReading): Promise<
   const { start = 0, end = Infinity, ledger = new Ledger(), whole, overlaps, saved, wanted, onEntry } =
     reading;
   const { skipsBookkeeping = !whole, sparse } = reading;
-  const place = { row: {} as Row, at: start };
+  const place = { row: {} as Row, at: start, host: chain.host };
   let stopped = false;
   const emit = (entry: Entry): void => {
     const link = entry.kind === "context" && entry.hook && linkIn(entry.text);
@@ -97,8 +97,8 @@ export async function readEntries(chain: Chain, reading: EntryReading): Promise<
     const { format, sessions: { storage } } = host;
     // What was running in an ancestor does not run here.
     if (index > 0 && start <= origin && segments[index - 1]?.session !== session) {
-      onEntry({ kind: "work_ended" }, { row: {}, at: origin });
-      if (chain.bases?.[index - 1]?.cleared) onEntry({ kind: "cleared" }, { row: {}, at: origin });
+      onEntry({ kind: "work_ended" }, { row: {}, at: origin, host });
+      if (chain.bases?.[index - 1]?.cleared) onEntry({ kind: "cleared" }, { row: {}, at: origin, host });
     }
     if (limit < Infinity && !storage.extentOf(path)) continue;
     if (current?.host !== host) {
@@ -106,6 +106,7 @@ export async function readEntries(chain: Chain, reading: EntryReading): Promise<
       current = { host, reader: format.reader({ emit, ledger, whole, overlaps, sparse, saved: state }) };
     }
     const { reader } = current;
+    place.host = host;
     const { offset, done } = await storage.read(path, {
       ...reading,
       start: Math.max(0, start - origin),

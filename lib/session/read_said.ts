@@ -1,5 +1,5 @@
 import { type Compacted, isSaid, type Said } from "../model/entry.ts";
-import { asText, type Row } from "../model/json.ts";
+import type { Row } from "../model/json.ts";
 import { entriesIn } from "../record/live_history.ts";
 import type { Span } from "../sys/chunks.ts";
 import type { Holding } from "../sys/sieve.ts";
@@ -37,11 +37,11 @@ export async function readSaid(
     sparse: holding !== undefined,
     whole: true,
     skipsBookkeeping: true,
-    onEntry(entry, { row, at }) {
+    onEntry(entry, { row, at, host }) {
       if (entry.kind === "rewind" && !holding && !known.has(at)) rewound.push({ start: entry.to, end: at });
       if (isDead(at)) return false;
       if (entry.kind === "link") return onLink?.();
-      const hand = (said: Said): void => onSaid(said, asText(row.timestamp).slice(0, 40), row);
+      const hand = (said: Said): void => onSaid(said, host.format.timeOf(row).slice(0, 40), row);
       if (isSaid(entry)) hand(entry);
       else if (entry.kind === "compaction") copiesIn(entry).forEach(hand);
       // A plan is the agent's words, whatever tool carried it.

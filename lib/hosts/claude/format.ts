@@ -18,6 +18,7 @@ export const format: Format = {
   isBookkeeping: (line) => BOOKKEEPING.test(line),
   copiedFrom: ({ forkedFrom, sessionId, requestSessionId = sessionId }) =>
     asText(requestSessionId === sessionId ? asRow(forkedFrom).sessionId : requestSessionId) || undefined,
+  timeOf: (row) => asText(row.timestamp),
   reader: (setup) => new ClaudeReader(setup),
   gaugeOf,
   marks: { compaction: '"compact_boundary"', usage: '"usage"' },

@@ -16,6 +16,7 @@ export const format: Format = {
       : {};
   },
   isBookkeeping: (line) => BOOKKEEPING.test(line),
+  timeOf: (row) => asText(row.timestamp),
   reader: (setup) => new CodexReader(setup),
   gaugeOf,
   marks: { compaction: '"compacted"', usage: '"token_count"' },

@@ -45,12 +45,6 @@ function measure(transcript: Transcript): { size: number; modified: number } {
   return { size: 1, modified: asNumber(asRow(transcript.info.time).created) };
 }
 
-function rowOf(line: string): Row | undefined {
-  const row = parseRow(line);
-  const created = new Date(asNumber(asRow(asRow(row?.info ?? row).time).created));
-  return row && { ...row, timestamp: created.toJSON() };
-}
-
 /** The lines from a position on. */
 function* linesFrom({ info, lines }: Transcript, start: number): Iterable<string> {
   if (start === 0) yield jsonText({ type: "opencode", session: info });
@@ -99,7 +93,7 @@ export const storage: Storage = {
     let at = start;
     for (const line of transcript && start < last ? linesFrom(transcript, start) : []) {
       if (wanted?.(line) ?? true) {
-        const row = rowOf(line);
+        const row = parseRow(line);
         if (!row) onBroken?.();
         else if (onRow(row, at)) return Promise.resolve({ offset: at + 1, done: false });
       }
@@ -113,7 +107,7 @@ export const storage: Storage = {
     let at = end;
     for (const line of open(path)?.lines({ first: end - 2, backward: true }) ?? []) {
       if (--at < start || Date.now() > deadline) return;
-      const row = marks.some((mark) => line.includes(mark)) && rowOf(line);
+      const row = marks.some((mark) => line.includes(mark)) && parseRow(line);
       if (row) yield row;
     }
   },

@@ -8,6 +8,7 @@ export const format: Format = {
   headOf: (row) => isHeader(row) ? { id: asText(row.id) } : undefined,
   // Every row is a link in the tree.
   isBookkeeping: () => false,
+  timeOf: (row) => asText(row.timestamp),
   reader: (setup) => new reading.PiReader(setup),
   gaugeOf,
   marks: { compaction: '"compaction"', usage: '"usage"' },
