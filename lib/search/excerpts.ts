@@ -4,7 +4,7 @@ import { idOf } from "../text/id_of.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrub } from "../text/redact.ts";
 import { termsOf } from "../text/terms.ts";
-import { bestPassage, type MatchedPassage } from "./passage.ts";
+import { bestPassage, type MatchedPassage, searchedOf } from "./passage.ts";
 import type { Hit, Ranker } from "./ranker.ts";
 import { type Source, type Sourced, SURROUNDINGS } from "./sources.ts";
 import { asTyped, inputOf, withoutMarkup } from "./wording.ts";
@@ -113,7 +113,7 @@ export function excerptsOf(
     if (excerpts.length === limit) break;
     if (shown.has(hit.said.text)) continue;
     const passageIn = (text: string) => {
-      const passage = bestPassage({ text, lower: text.toLowerCase() }, { query: ranker.query, rarities });
+      const passage = bestPassage(searchedOf(text), { query: ranker.query, rarities });
       return passage && { text, passage };
     };
     const best = passageIn(readable(hit)) ?? passageIn(readable(hit, { whole: true }));

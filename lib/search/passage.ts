@@ -1,4 +1,4 @@
-import type { Query } from "./query.ts";
+import type { Query, Term } from "./query.ts";
 
 /** The stretch of a text from the first to the last of some matches that stand together. */
 export interface MatchedPassage {
@@ -19,8 +19,15 @@ export interface Searched {
 const LONGEST_PASSAGE = 500;
 /** What `lock` in `deadlock` counts for: it may as well be `port` in `import`. */
 const INSIDE_WORD = 0.3;
-/** What may follow a stem of three letters in a form of its word: `fixes` and `running`, but not `settings`. */
-const ENDING = /^(?:e?s|.?ed|.?ing|e)(?![a-z])/;
+/** What `auth` in `authenticate` counts for: it may as well be `log` in `logic`. */
+const START_OF_WORD = 0.5;
+/** What `retry` counts for when `retries` was typed. */
+const OTHER_FORM = 0.9;
+/** What may follow a stem in a form of its word: `fix`-`es`, `run`-`ning`, `retr`-`ied`, `valid`-`ated`. */
+const ENDING = /^(?:e?s?|e?ly|y|ie[sd]|[^aeiou]?(?:ed|ings?)|(?:at)?ions?|at(?:e[sd]?|ing))$/;
+const LONGEST_ENDING = 6;
+/** So long a stem tells its word from others: `deploy` in `deployment`, but not `redi` in `redirect`. */
+const TELLING_STEM = 5;
 /** BM25's k1. */
 const SATURATION = 0.9;
 
@@ -50,22 +57,52 @@ function isInLongerNumber(text: string, at: number, stem: string): boolean {
   return /^\d/.test(after) && !/^[\da-f]{4,}$/.test(stem);
 }
 
-/** What a stem counts for at a position. A short one must begin a word, and a very short one or a number must be all of it. */
-function strengthAt(text: string, at: number, stem: string): number {
-  const { length } = stem;
-  if (isDigit(stem.charCodeAt(length - 1)) && isInLongerNumber(text, at, stem)) return 0;
-  if (joins(text, at)) return length > 3 ? INSIDE_WORD : 0;
-  if (length === 3 && joins(text, at + 3) && !ENDING.test(text.slice(at + 3, at + 8))) return INSIDE_WORD;
-  return length < 3 && joins(text, at + length) ? 0 : 1;
+/** What the letters from a stem to the end of their word make of a match, given the word that was typed. */
+function likenessAt({ text, lower }: Searched, at: number, { stem, word }: Term): number {
+  const start = at + stem.length;
+  let end = start;
+  while (end <= start + LONGEST_ENDING && joins(text, end)) end++;
+  if (stem.length < 3 && end > start) return 0;
+  const ending = lower.slice(start, end);
+  const isTyped = lower.startsWith(word, at) && at + word.length <= end;
+  // The plural of "core" is not "cors".
+  const isForm = ENDING.test(ending) && !(word === `${stem}s` && /^es?$/.test(ending));
+  if (isForm) return isTyped ? 1 : OTHER_FORM;
+  return isTyped || stem.length >= TELLING_STEM ? START_OF_WORD : 0;
 }
 
-/** What the best match of a stem in a text counts for, from 0 to 1. */
-export function presenceOf(stem: string, { text, lower }: Searched): number {
-  let best = 0;
-  for (let at = lower.indexOf(stem); at !== -1; at = lower.indexOf(stem, at + 1)) {
-    best = Math.max(best, strengthAt(text, at, stem));
-    if (best === 1) break;
+/** What a term counts for at a position. A short one must begin a word, and a very short one or a number must be all of it. */
+function strengthAt(searched: Searched, at: number, term: Term): number {
+  const [{ text }, { stem }] = [searched, term];
+  const place = !joins(text, at) ? 1 : stem.length > 3 ? INSIDE_WORD : 0;
+  if (place === 0) return 0;
+  if (!isDigit(stem.charCodeAt(stem.length - 1))) return place * likenessAt(searched, at, term);
+  return isInLongerNumber(text, at, stem) ? 0 : place;
+}
+
+/** A text, ready to be searched. Where its lower case is longer, as that of `İ` is, that stands for both. */
+export function searchedOf(text: string): Searched {
+  const lower = text.toLowerCase();
+  return { text: lower.length === text.length ? text : lower, lower };
+}
+
+/** Tells of each match of a term in a text, until the listener returns true. */
+function eachMatch(
+  searched: Searched,
+  term: Term,
+  onMatch: (at: number, strength: number) => boolean | void,
+): void {
+  for (let at = searched.lower.indexOf(term.stem); at !== -1;) {
+    const strength = strengthAt(searched, at, term);
+    if (strength > 0 && onMatch(at, strength)) return;
+    at = searched.lower.indexOf(term.stem, at + (strength > 0 ? term.stem.length : 1));
   }
+}
+
+/** What the best match of a term in a text counts for, from 0 to 1. */
+export function presenceOf(term: Term, searched: Searched): number {
+  let best = 0;
+  eachMatch(searched, term, (_, strength) => (best = Math.max(best, strength)) === 1);
   return best;
 }
 
@@ -80,20 +117,17 @@ export function worthOf(counts: readonly number[], rarities: readonly number[]):
 
 /** The passage of a text that has the most and rarest of a query's words; undefined if it has none. */
 export function bestPassage(
-  { text, lower }: Searched,
-  { query: { stems, phrase }, rarities }: { query: Query; rarities: readonly number[] },
+  searched: Searched,
+  { query: { terms, phrase }, rarities }: { query: Query; rarities: readonly number[] },
 ): MatchedPassage | undefined {
   const matches: { at: number; stem: number; strength: number }[] = [];
-  for (const [stem, word] of stems.entries()) {
-    for (let at = lower.indexOf(word); at !== -1; at = lower.indexOf(word, at + word.length)) {
-      const strength = strengthAt(text, at, word);
-      if (strength > 0) matches.push({ at, stem, strength });
-    }
+  for (const [stem, term] of terms.entries()) {
+    eachMatch(searched, term, (at, strength) => void matches.push({ at, stem, strength }));
   }
   matches.sort((a, b) => a.at - b.at);
 
-  const phraseAt = stems.length > 1 || phrase.includes(" ") ? lower.indexOf(phrase) : -1;
-  const counts = stems.map(() => 0);
+  const phraseAt = terms.length > 1 || phrase.includes(" ") ? searched.lower.indexOf(phrase) : -1;
+  const counts = terms.map(() => 0);
   let best: MatchedPassage | undefined;
   let [most, first] = [0, 0];
   for (const { at, stem, strength } of matches) {
@@ -106,7 +140,7 @@ export function bestPassage(
     const worth = worthOf(counts, rarities) * (exact ? EXACT : 1);
     if (worth <= most) continue;
     most = worth;
-    best = { start, end: at + stems[stem]!.length, counts: [...counts], exact };
+    best = { start, end: at + terms[stem]!.stem.length, counts: [...counts], exact };
   }
   return best;
 }

@@ -1,12 +1,15 @@
 import { subjectTerms, termsOf } from "../text/terms.ts";
 
+/** A word of a query in lower case: as it was typed, and less its ending. */
+export interface Term {
+  word: string;
+  stem: string;
+}
+
 /** What is sought. */
 export interface Query {
-  /** Its words in lower case, less their endings. */
-  stems: string[];
-  /** For each stem, the word as it was typed. */
-  words: string[];
-  /** For each stem, what it counts for apart from its rarity. */
+  terms: Term[];
+  /** For each term, what it counts for apart from its rarity. */
   weights: number[];
   /** All of it as it was typed, in lower case. */
   phrase: string;
@@ -40,6 +43,8 @@ const LIGHT_WEIGHT = 0.2;
 
 function stemOf(word: string): string {
   const stem = word.replace(ENDING, "");
+  // "string" is no form of "str".
+  if (/ing$/.test(word) && !/[aeiouy]/.test(stem)) return word;
   // "stopped" and "committing" double a letter, and "retrying" keeps one that "retries" changes.
   return stem !== word && stem.length > 3 ? stem.replace(/([bdgmnprt])\1$|(?<=.{4})y$/, "$1") : stem;
 }
@@ -50,13 +55,12 @@ export function queryOf(text: string): Query {
   const subjects = [...phrase.match(NUMBERED) ?? [], ...subjectTerms(phrase.replace(NUMBERED, " "))];
   const typed = [subjects, termsOf(phrase)].find(({ length }) => length > 0) ?? phrase.split(/\s+/);
   const stems = [...new Set(typed.map(stemOf))].slice(0, MOST_STEMS);
-  const words = stems.map((stem) => typed.find((word) => stemOf(word) === stem)!);
+  const terms = stems.map((stem) => ({ stem, word: typed.find((word) => stemOf(word) === stem) ?? stem }));
   const asks = QUESTION.test(phrase);
   const isSentence = asks || termsOf(text).length > subjectTerms(text).length;
   return {
-    stems,
-    words,
-    weights: words.map((word) => isSentence && LIGHT.has(word) ? LIGHT_WEIGHT : 1),
+    terms,
+    weights: terms.map(({ word }) => isSentence && LIGHT.has(word) ? LIGHT_WEIGHT : 1),
     phrase,
     asks,
     ofUser: asks && OF_USER.test(phrase),

@@ -1,5 +1,5 @@
 import { idOf } from "../text/id_of.ts";
-import { bestPassage, EXACT, presenceOf, worthOf } from "./passage.ts";
+import { bestPassage, EXACT, presenceOf, searchedOf, worthOf } from "./passage.ts";
 import type { Query } from "./query.ts";
 import { type Source, type Sourced, SURROUNDINGS } from "./sources.ts";
 import { type Counts, raritiesOf, type Tally } from "./tally.ts";
@@ -68,8 +68,8 @@ export class Ranker {
   /** It holds on to at least the `kept` best hits. About so many texts of the stream will stay `unseen`. */
   constructor(readonly query: Query, { kept, unseen = 0 }: { kept: number; unseen?: number }) {
     this.#kept = kept;
-    this.#counts = { texts: unseen, holders: query.stems.map(() => 0) };
-    this.#reach = query.stems.map(() => 0);
+    this.#counts = { texts: unseen, holders: query.terms.map(() => 0) };
+    this.#reach = query.terms.map(() => 0);
     this.#rarities = query.weights;
   }
 
@@ -82,8 +82,8 @@ export class Ranker {
     const base = sourceWeight / (1 + Math.log10(1 + text.length / 2000) / 10);
     if (this.#rarities.reduce((all, rarity) => all + rarity) * base * EXACT < this.#floor) return;
 
-    const searched = { text, lower: text.toLowerCase() };
-    const present = this.query.stems.map((stem) => presenceOf(stem, searched));
+    const searched = searchedOf(text);
+    const present = this.query.terms.map((term) => presenceOf(term, searched));
     this.#count(present);
     for (const [stem, presence] of present.entries()) {
       this.#reach[stem] = Math.max(this.#reach[stem]!, presence * WEIGHTS[source]);
@@ -92,7 +92,9 @@ export class Ranker {
     if (worth === 0 || worth * EXACT < this.#floor) return;
     if (worth < this.#floor && !searched.lower.includes(this.query.phrase)) return;
 
-    const { start, counts, exact } = bestPassage(searched, { query: this.query, rarities: this.#rarities })!;
+    const passage = bestPassage(searched, { query: this.query, rarities: this.#rarities });
+    if (!passage) return;
+    const { start, counts, exact } = passage;
     const part = text.length > 2 * SURROUNDINGS
       ? { ...said, id: idOf(said), text: text.slice(Math.max(0, start - SURROUNDINGS), start + SURROUNDINGS) }
       : said;
@@ -126,8 +128,8 @@ export class Ranker {
     const recency = RECENCY[this.query.ofNow ? "ofNow" : "usual"];
     const score = ({ counts, weight, order, before, after }: Hit): number => {
       const text = [...before, ...after].map(({ said }) => said.text).join("\n");
-      const searched = { text, lower: text.toLowerCase() };
-      const all = this.query.stems.map((stem, index) => counts[index]! + NEARBY * presenceOf(stem, searched));
+      const searched = searchedOf(text);
+      const all = this.query.terms.map((term, index) => counts[index]! + NEARBY * presenceOf(term, searched));
       return worthOf(all, rarities) * weight * (1 + recency * (order / this.#order) ** 2);
     };
     return this.#hits.map((hit) => ({ hit, score: score(hit) })).sort((a, b) => b.score - a.score)

@@ -41,5 +41,5 @@ export function missingFrom(
 ): string[] {
   const [fullest = []] = best.map(({ counts }) => counts.map((count) => Number(count > TRACE)))
     .sort((a, b) => worthOf(b, rarities) - worthOf(a, rarities));
-  return query.words.filter((_, stem) => !fullest[stem] && query.weights[stem] === 1);
+  return query.terms.map(({ word }) => word).filter((_, stem) => !fullest[stem] && query.weights[stem] === 1);
 }

@@ -31,7 +31,7 @@ export async function recall(
       };
     },
   });
-  const length = query.asks || query.stems.length > 2 ? EXCERPT.long : EXCERPT.short;
+  const length = query.asks || query.terms.length > 2 ? EXCERPT.long : EXCERPT.short;
   return { excerpts: excerptsOf(ranker, { limit, length }), reading };
 }
 

@@ -67,7 +67,9 @@ async function rank(
   if (title) ranker.add({ said: { kind: "context", text: title }, source: "title", time: "" });
   const rewound = await readSaid(chain, {
     dead,
-    holding: rough ? { texts: sought.query.stems, needs: (held) => ranker.couldGain(held) } : undefined,
+    holding: rough
+      ? { texts: sought.query.terms.map(({ stem }) => stem), needs: (held) => ranker.couldGain(held) }
+      : undefined,
     onSaid(said, time, row) {
       // With rows missing, a reader may take the only trace of a message for a copy.
       const found = foundOf(rough && said.copy ? { ...said, copy: undefined } : said, time);

@@ -32,7 +32,7 @@ export async function search(
     { searched, sessions },
     () =>
       matches.length > 0
-        ? `${renderMatches(matches, queryOf(words).stems)}\nSearched ${scope}.${wider}`
+        ? `${renderMatches(matches, queryOf(words).terms)}\nSearched ${scope}.${wider}`
         : `Nothing matches in ${scope}.${wider}`,
   );
 }

@@ -1,5 +1,6 @@
 import { ALL_HOSTS } from "../../hosts/hosts.ts";
-import { presenceOf } from "../../search/passage.ts";
+import { presenceOf, searchedOf } from "../../search/passage.ts";
+import type { Term } from "../../search/query.ts";
 import type { Glance } from "../../session/glance.ts";
 import type { Match } from "../../session/search.ts";
 import { ageOf, roughly } from "../../text/measure.ts";
@@ -73,16 +74,13 @@ function dateOf(time: string): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-/** The sessions that `search` found, with the words that hold one of some stems marked. */
-export function renderMatches(matches: readonly Match[], stems: readonly string[]): string {
+/** The sessions that `search` found, with the words that hold one of some terms marked. */
+export function renderMatches(matches: readonly Match[], terms: readonly Term[]): string {
   const projects = projectNames(matches);
   const marked = (line: string): string =>
     line.replace(
       WORD,
-      (text) =>
-        stems.some((stem) => presenceOf(stem, { text, lower: text.toLowerCase() }) > 0)
-          ? paint.yellow(text)
-          : text,
+      (text) => terms.some((term) => presenceOf(term, searchedOf(text)) > 0) ? paint.yellow(text) : text,
     );
   const indented = (text: string): string[] => wrap(text, columns() - 2).map((line) => `  ${line}`);
   return matches.flatMap((match, index) => [
