@@ -1,4 +1,5 @@
 import type { Link } from "../model/entry.ts";
+import type { Failure } from "../model/failure.ts";
 import type { Row } from "../model/json.ts";
 import type { Span } from "../sys/chunks.ts";
 import type { RowReading } from "../sys/read_rows.ts";
@@ -40,6 +41,9 @@ export interface Ancestor {
   end?: number;
 }
 
+/** Hears why some sessions cannot be read. */
+export type OnTrouble = (failure: Failure) => void;
+
 /** Where a host's sessions are. */
 export interface Sessions {
   /** Holds the session's id in the agent's shell. */
@@ -47,9 +51,9 @@ export interface Sessions {
   storage: Storage;
   /** Its rows keep naming the branch, so that the end of a transcript has the current one. */
   repeatsBranch?: boolean;
-  /** The transcripts of all sessions on this machine. It throws a `Failure` if their store cannot be read. */
-  list(): string[];
-  /** A session's current transcript, going by names alone. */
+  /** The transcripts of all sessions on this machine. A store that cannot be read is reported, and hides no other. */
+  list(onTrouble?: OnTrouble): string[];
+  /** A session's current transcript, going by names alone. It throws a `Failure` if an unreadable store may have it. */
   find(id: string): string | undefined;
   /** The title that the user or the host gave a session. One from before the position `start` may be missed. */
   titleOf?(session: { id: string; path: string }, start?: number): Promise<string | undefined>;

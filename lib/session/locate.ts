@@ -41,9 +41,8 @@ async function* headsOf(
   hosts: readonly Host[],
   test: (path: string) => boolean,
 ): AsyncGenerator<Probe & { path: string }> {
-  const { transcriptsOf } = await import("./listing.ts");
   for (const host of hosts) {
-    for (const path of transcriptsOf(host).filter(test)) {
+    for (const path of host.sessions.list().filter(test)) {
       const head = await probe(path, host).catch(() => undefined);
       if (head) yield { ...head, path };
     }
@@ -90,9 +89,14 @@ export class Unnamed extends Failure {
 
 /** The id that begins with a text; the text itself if it is a whole id, or begins none. */
 async function wholeId(text: string): Promise<string> {
-  const isWhole = storedSession(await fileKey(text)) ||
-    ALL_HOSTS.some(({ sessions }) => sessions.find(text));
-  if (isWhole) return text;
+  try {
+    if (storedSession(await fileKey(text)) || ALL_HOSTS.some(({ sessions }) => sessions.find(text))) {
+      return text;
+    }
+  } catch (error) {
+    // Another store may have an id that begins so. If none has, looking the text up names the cause.
+    if (!(error instanceof Failure)) throw error;
+  }
   const ids = new Set((await import("../store/cleanup.ts")).storedKeys(text));
   // A transcript is nearly always named after its session, which spares opening the others.
   for (const named of [true, false]) {

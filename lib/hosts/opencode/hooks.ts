@@ -5,9 +5,9 @@ import type { Hooks } from "../hooks.ts";
 import { PLUGIN_HOOKS, pluginRequest, type TailForm } from "../plugin_hooks.ts";
 import { messageIn } from "./messages.ts";
 import { compactionSettings, pointOf } from "./point.ts";
-import { databases } from "./sessions.ts";
+import { sessionWith } from "./sessions.ts";
 import { messagesBefore } from "./storage.ts";
-import { type Address, type Listed, pathOf, sessionsIn, transcriptAt } from "./tables.ts";
+import { type Address, type Listed, pathOf, transcriptAt } from "./tables.ts";
 import { OWN_SKILL, unquoted } from "./typed.ts";
 
 const idOf = ({ native }: Message): unknown => messageIn(asRow(native.at(-1))).id;
@@ -22,7 +22,7 @@ function lineageOf({ session_id, version }: Row): Listed[] {
   const table = version === 1 ? "session" : "session_v2";
   const lineage: Listed[] = [];
   for (let id = asText(session_id); id && lineage.length < 20; id = lineage.at(-1)?.parent ?? "") {
-    const found = databases().flatMap((file) => sessionsIn(file, id)).findLast((one) => one.table === table);
+    const found = sessionWith(id, table);
     if (!found) break;
     lineage.push(found);
   }

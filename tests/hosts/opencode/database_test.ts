@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import * as fc from "fast-check";
 import { markLink } from "../../../lib/model/markup.ts";
@@ -250,3 +251,22 @@ Deno.test("OpenCode: a database is found in a folder whose name means something 
   const env = { OPENCODE_DB: session.saveIn(`${box.home}/50%25 #1?`) };
   assert.match(box.out(["brief", "--session", session.id], { env }), /One\./);
 });
+
+for (const [bad, good] of [["opencode-beta.db", "opencode.db"], ["opencode.db", "opencode-beta.db"]]) {
+  Deno.test(`OpenCode: an unreadable ${bad} is named, and hides nothing in ${good}`, () => {
+    using box = sandbox();
+    const session = opencode().user("pin: cents only").reply("Ok.").compact("A summary.");
+    const file = session.saveIn(box.home);
+    renameSync(file, join(dirname(file), good));
+    for (const text of ["", "no database ".repeat(99)]) {
+      writeFileSync(join(dirname(file), bad), text);
+      const { stdout, stderr } = box.run(["sessions", "--host", "opencode", "--json"]);
+      assert.deepEqual(JSON.parse(stdout).sessions.map(({ id }) => id), [session.id]);
+      assert.ok(stderr.includes(bad), stderr);
+      assert.match(box.out(["brief", session.id.slice(0, 9)]), /cents only/);
+      const payload = { hook_event_name: "Restore", session_id: session.id, version: 2 };
+      assert.match(box.hook("opencode", payload), /cents only/);
+      box.out(["forget", "--all"]);
+    }
+  });
+}
