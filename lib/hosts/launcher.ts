@@ -28,6 +28,8 @@ export interface Inheritance {
 export interface Launcher {
   /** The host's program, as PATH has it. */
   program: string;
+  /** The command that it gives has our hooks run, whether or not they are installed. */
+  bringsHooks?: boolean;
   /** Prepares an empty session that goes on from one of any host. */
   withRecord(origin: Origin, inheritance: Inheritance): Promise<Launch>;
   /** Makes a session that holds a new history in place of its origin's, if the host allows that from outside. */

@@ -6,6 +6,7 @@ import { codex } from "../../tools/sessions/codex.ts";
 import { under } from "../brief/output_of.ts";
 import { contextOf, firstTurn, live, requestsOf, RULE, testOnBothHosts } from "../faults/live_session.ts";
 import { texts } from "../record/record_of.ts";
+import { sandbox } from "../support/sandbox.ts";
 
 function oldSession(box, start) {
   const cwd = join(box.root, "my shop");
@@ -212,3 +213,16 @@ testOnBothHosts("a Codex that fails is reported with its status and its cause", 
     assert.match(stderr, message);
   }
 });
+
+for (const host of ["pi", "codex", "opencode"]) {
+  Deno.test(`continue says when nothing in ${host} would restore the record`, () => {
+    using box = sandbox();
+    const { session } = oldSession(box, claude);
+    box.write(`bin/${host}`, "#!/bin/sh\necho 9.0.0\n", 0o755);
+    const told = () => box.run(["continue", session.id, "--in", host, "--no-start"]).stderr;
+    assert.match(told(), new RegExp(`not installed in .*run: prep-compact install --host ${host}`));
+    box.out(["install", "--host", host]);
+    assert.doesNotMatch(told(), /not installed/);
+    assert.equal(/hooks are not trusted/.test(told()), host === "codex");
+  });
+}

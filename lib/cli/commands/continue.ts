@@ -3,9 +3,11 @@ import { inventory } from "../../brief/brief.ts";
 import type { Host } from "../../hosts/host.ts";
 import { ALL_HOSTS, hostNamed } from "../../hosts/hosts.ts";
 import { Failure } from "../../model/failure.ts";
+import type { Settings } from "../../model/settings.ts";
 import { firstBrief } from "../../session/inherit.ts";
 import { linkFlag } from "../../session/links.ts";
 import { originOf } from "../../session/origin.ts";
+import { checkHost } from "../../setup/check_host.ts";
 import { fileKey, stateFolder } from "../../store/paths.ts";
 import { reachableStat } from "../../sys/files.ts";
 import { findProgram } from "../../sys/programs.ts";
@@ -35,11 +37,25 @@ function checkReady(host: Host, { program, directory }: { program: string; direc
   }
 }
 
+/** Tells the user what would keep the record from coming back after the new session's compactions. */
+async function noteWiring(host: Host, settings: Settings): Promise<void> {
+  const { installed, wiring } = await checkHost(host, settings);
+  if (!installed) {
+    tell(
+      `prep-compact: not installed in ${host.title}, so nothing will restore the record after a compaction ` +
+        `(run: prep-compact install --host ${host.name})`,
+    );
+  }
+  for (const { level, message, fix } of wiring) {
+    if (level !== "ok") tell(oneLine(`prep-compact: in ${host.title}, ${message} (${fix})`));
+  }
+}
+
 /** Starts a new session, of any host, that has an earlier one's record from its first request on. */
 export async function continueSession(options: ContinueOptions): Promise<void> {
   const { session, settings, reading } = await openSession(options);
   const host = hostNamed(options.in) ?? session.host;
-  const { program, withRecord } = await host.launcher();
+  const { program, bringsHooks, withRecord } = await host.launcher();
   const origin = originOf(session, reading);
   const { link } = origin;
   const chosen = options.directory === undefined ? undefined : resolve(options.directory);
@@ -54,6 +70,7 @@ export async function continueSession(options: ContinueOptions): Promise<void> {
       : `${host.title}'s model will get this record from ${session.host.title}: ${record}.\n` +
         "It holds your words and the agent's, paths and commands, less the secrets that were found.",
   );
+  if (!bringsHooks) await noteWiring(host, settings);
   const { id, command } = await withRecord(origin, {
     async brief(id) {
       const heir = { host, id, key: await fileKey(id), path: "", cached: false };

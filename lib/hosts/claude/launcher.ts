@@ -34,6 +34,7 @@ function hookArguments(directory: string): string[] {
 /** Starts Claude Code under an id of our choosing, by which our hook knows the session. */
 export const launcher: Launcher = {
   program: "claude",
+  bringsHooks: true,
   async withRecord({ directory }, { awaitStart }) {
     const hooks = hookArguments(directory);
     const id = randomUUID();
