@@ -55,7 +55,7 @@ export interface Sessions {
   list(onTrouble?: OnTrouble): string[];
   /** A session's current transcript, going by names alone. It throws a `Failure` if an unreadable store may have it. */
   find(id: string): string | undefined;
-  /** The title that the user or the host gave a session. One from before the position `start` may be missed. */
+  /** The title that the user or the host gave a session. A host that repeats it is read from `start` only. */
   titleOf?(session: { id: string; path: string }, start?: number): Promise<string | undefined>;
   /** Follows a link that stands in the transcript `from`. */
   ancestor(link: Link, from: string): Promise<Ancestor>;

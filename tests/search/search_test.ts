@@ -250,3 +250,13 @@ Deno.test("words that only frame a request do not change the winner", () => {
     assert.deepEqual([id, missing], [runners.id, []], words);
   }
 });
+
+Deno.test("a title that pi was given long ago is found", () => {
+  using box = sandbox();
+  const [named] = saved(
+    box,
+    pi().user("Go.").row("session_info", { name: "Quokka migration" }).read("a.ts", "x ".repeat(50_000))
+      .reply("Ok."),
+  );
+  assert.deepEqual(ids(matches(box, ["--all", "quokka"])), [named.id]);
+});

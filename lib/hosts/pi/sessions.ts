@@ -26,10 +26,10 @@ export const sessions: Sessions = {
   variable: "PI_SESSION_ID",
   storage: LINE_FILES,
   list,
-  async titleOf({ path }, start) {
+  // pi writes a name once, so it may stand anywhere.
+  async titleOf({ path }) {
     let name = "";
     await LINE_FILES.read(path, {
-      start,
       holding: { texts: ['"session_info"'] },
       onRow: (row) => void (name = row.type === "session_info" ? asText(row.name) : name),
     });
