@@ -16,6 +16,19 @@ export function isGateSummary(text: string): boolean {
   return text.startsWith(`<${SUMMARY_TAG}>`);
 }
 
+/** A text less the whole briefs and gate's summaries that were pasted or printed into it. */
+export function withoutOurs(text: string): string {
+  return [BRIEF_TAG, SUMMARY_TAG].reduce(
+    (rest, tag) =>
+      rest.split(`\n</${tag}>`).map((piece, index, { length }) => {
+        if (index === length - 1) return piece;
+        const start = piece.lastIndexOf(`<${tag}`);
+        return start === -1 ? `${piece}\n</${tag}>` : piece.slice(0, start);
+      }).join(""),
+    text,
+  );
+}
+
 /** A hook's text, cut in two where a brief begins after something else. */
 export function splitBeforeBrief(text: string): string[] {
   const at = text.indexOf(`\n<${BRIEF_TAG}`);

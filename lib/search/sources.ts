@@ -1,6 +1,8 @@
 import type { Said } from "../model/entry.ts";
-import { isBrief, isGateSummary, SKILL_NAME } from "../model/markup.ts";
+import { isBrief, isGateSummary, SKILL_NAME, withoutOurs } from "../model/markup.ts";
 import { withoutDraft } from "../record/replies.ts";
+import { idOf } from "../text/id_of.ts";
+import { isOwnCall } from "./is_own_call.ts";
 import type { Kind } from "./kinds.ts";
 
 /** Where a text comes from. A `tool` is any but the shell and the editors, and most often reads a file. */
@@ -35,11 +37,16 @@ export interface Sourced {
 /** So much is kept around what may be shown of a text: enough to hold all of any secret that is shown in part. */
 export const SURROUNDINGS = 20_000;
 
-/** `prep-compact recall x`, `'/my bin/prep-compact' brief`: what these print only echoes a transcript. */
-const OWN_CALL = /prep-compact\S{0,20} (?:recall|search|facts|brief|draft|handoff|items|audit|sessions)\b/;
+/** A text less what it quotes of ours, under the whole one's id; undefined if it has nothing else. */
+function unquoted(said: Said): Said | undefined {
+  const text = said.kind === "tool_call" ? said.text : withoutOurs(said.text);
+  if (text.length === said.text.length) return said;
+  return text.trim() ? { ...said, id: idOf(said), text: text.trim() } : undefined;
+}
 
 function sourceOfMessage(said: Said): Source | undefined {
   const { kind, text } = said;
+  if (kind === "user") return said.via === "shell" ? "command" : withoutDraft(text) ? "user" : "summary";
   if (kind === "opaque" || isBrief(text) || isGateSummary(text)) return undefined;
   if (kind === "context") {
     return said.skill?.endsWith(SKILL_NAME)
@@ -48,21 +55,20 @@ function sourceOfMessage(said: Said): Source | undefined {
       ? "report"
       : "context";
   }
-  if (kind === "user" && said.via === "shell") return "command";
-  if (kind === "summary" || withoutDraft(text).length < text.length / 2) return "summary";
-  return kind === "user" ? "user" : "agent";
+  return kind === "summary" || withoutDraft(text).length < text.length / 2 ? "summary" : "agent";
 }
 
 /** Tells the source of each text of a stream; undefined for a copy, for what we wrote, and for another kind. */
 export function sourceTeller(kind?: Kind): (said: Said, time: string) => Sourced | undefined {
   const calls = new Map<string, { source: Source | "own"; outcome?: CommandEnd }>();
-  return (said, time) => {
+  return (whole, time) => {
+    const said = whole.copy ? undefined : unquoted(whole);
+    if (!said) return undefined;
     const found = (source?: Source, wider?: Source): Sourced | undefined =>
       source && (!kind || kind === source || kind === wider) ? { said, source, time } : undefined;
-    if (said.copy) return undefined;
     if (said.kind === "tool_call") {
       const source = said.changes ? "edit" : said.runs ? "command" : "tool";
-      const isOwn = !said.changes && said.subjects.some((command) => OWN_CALL.test(command));
+      const isOwn = source === "command" && said.subjects.length > 0 && said.subjects.every(isOwnCall);
       const outcome = source === "command" ? {} : undefined;
       calls.set(said.call_id, { source: isOwn ? "own" : source, outcome });
       const call = isOwn ? undefined : found(source);

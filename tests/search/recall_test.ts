@@ -285,3 +285,32 @@ Deno.test("a question about the user prefers their words, and one about now the 
   assert.match(first("how slow is the import?"), /90 s/);
   assert.match(first("how slow is the import now?"), /2 s/);
 });
+
+const BRIEF = "<prep-compact-brief>\nA zebra.\n</prep-compact-brief>";
+
+testEachHost("a call is hidden only if all of it is ours", (start) => {
+  const session = start().user("Look.");
+  for (
+    const command of [
+      "prep-compact status",
+      "prep-compact --session abc",
+      "cd shop && '/my bin/prep-compact' brief 2>&1 | grep a | head -5",
+      String.raw`& 'C:\my bin\prep-compact.exe' recall stripes`,
+    ]
+  ) session.run(command, { output: "a zebra" });
+  session.run("npm test; prep-compact brief", { exitCode: 1, output: `TypeError: no lion\n${BRIEF}` })
+    .run("grep 'prep-compact brief' notes", { output: "a giraffe" });
+  assert.deepEqual(found(session, "zebra"), []);
+  assert.match(found(session, "lion")[0].text, /TypeError: no lion/);
+  assert.match(found(session, "giraffe")[0].text, /a giraffe/);
+});
+
+testEachHost("the user's words are found beside a pasted brief or draft", (start) => {
+  const session = start().user(`${BRIEF}\nFeed the lion.`).reply("Ok.")
+    .user(`goal: ${"paint the shed ".repeat(9)}| next: sweep\nMind the lion.`).reply("Ok.");
+  const [draft, brief] = found(session, "--kind", "user");
+  assert.match(draft.text, /Mind the lion/);
+  assert.equal(brief.text, "Feed the lion.");
+  assert.match(outputOf(session, ["recall", "--item", brief.id]), /A zebra.*Feed the lion/s);
+  assert.deepEqual([found(session, "lion").length, found(session, "zebra")], [2, []]);
+});
