@@ -2,7 +2,9 @@ import { hostNamed } from "../hosts/hosts.ts";
 import type { Link } from "../model/entry.ts";
 import { asTyped, withoutMarkup } from "../search/wording.ts";
 import type { Followed } from "../store/progress.ts";
+import type { Project } from "../sys/project.ts";
 import { clipEnd } from "../text/clip.ts";
+import { isSamePath, isWithin } from "../text/paths.ts";
 import { oneLine } from "../text/plain.ts";
 import { scrubWithin } from "../text/redact.ts";
 import { findAncestor } from "./ancestors.ts";
@@ -67,6 +69,12 @@ export async function startOf({ host, path }: Pick<Found, "host" | "path">): Pro
     },
   });
   return start;
+}
+
+/** Whether a session began in a project. With none given, any did. */
+export function beganIn({ cwd = "" }: Start, project?: Project): boolean {
+  return project?.folders.some((folder) => (project.hasSubfolders ? isWithin : isSamePath)(cwd, folder)) ??
+    true;
 }
 
 /** Where a session was last, as far as the end of its transcript says. */

@@ -5,9 +5,9 @@ import { Ranker } from "../search/ranker.ts";
 import { sourceTeller } from "../search/sources.ts";
 import type { Tally } from "../search/tally.ts";
 import type { Span } from "../sys/chunks.ts";
-import { isWithin } from "../text/paths.ts";
+import type { Project } from "../sys/project.ts";
 import { findAncestor } from "./ancestors.ts";
-import { type Glance, glanceAt, type Start, startOf, tailOf } from "./glance.ts";
+import { beganIn, type Glance, glanceAt, type Start, startOf, tailOf } from "./glance.ts";
 import type { Found } from "./listing.ts";
 import type { Chain } from "./read_entries.ts";
 import { readSaid } from "./read_said.ts";
@@ -15,8 +15,8 @@ import { readSaid } from "./read_said.ts";
 /** What is sought, and in which sessions. */
 export interface Sought {
   query: Query;
-  /** Only sessions that began in one of these. */
-  folders?: string[];
+  /** Only sessions that began in this. */
+  project?: Project;
   /** Only sessions that have changed since this time. */
   since?: number;
 }
@@ -82,9 +82,7 @@ async function rank(
 /** How a session may match. It can count what is rewound or ours, but misses nothing. Undefined if it is not sought. */
 export async function tallySession(found: Found, sought: Sought): Promise<Tally | undefined> {
   const start = await startOf(found);
-  if (!start || sought.folders?.some((folder) => isWithin(start.cwd ?? "", folder)) === false) {
-    return undefined;
-  }
+  if (!start || !beganIn(start, sought.project)) return undefined;
   const { host, path, size } = found;
   const title = await host.sessions.titleOf?.({ id: start.id, path }, tailOf(found));
   return (await rank(await ownChain(found, start), { ...sought, title, unseen: size / BYTES_PER_TEXT }))

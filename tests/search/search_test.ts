@@ -260,3 +260,14 @@ Deno.test("a title that pi was given long ago is found", () => {
   );
   assert.deepEqual(ids(matches(box, ["--all", "quokka"])), [named.id]);
 });
+
+Deno.test("outside git it is this very directory, and none below", () => {
+  using box = sandbox();
+  const [here] = saved(
+    box,
+    ...[box.home, join(box.home, "client")].map((cwd) => claude({ cwd }).user("A zebra.")),
+  );
+  for (const args of [["search", "zebra"], ["sessions", "--project"]]) {
+    assert.deepEqual(ids(box.json([...args, "--json"], { cwd: box.home }).sessions), [here.id]);
+  }
+});

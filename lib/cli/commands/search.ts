@@ -1,7 +1,7 @@
 import { Failure } from "../../model/failure.ts";
 import { queryOf } from "../../search/query.ts";
 import { search as searchIn } from "../../session/search.ts";
-import { projectFolders } from "../../sys/project.ts";
+import { projectOf } from "../../sys/project.ts";
 import { counted } from "../../text/measure.ts";
 import { oneLine } from "../../text/plain.ts";
 import { type Choice, chosenTranscripts } from "../chosen_transcripts.ts";
@@ -16,17 +16,17 @@ export async function search(
 ): Promise<void> {
   const words = typed.join(" ").trim();
   if (!words) throw new Failure("search takes some words (to list sessions: prep-compact sessions)", 2);
-  const folders = options.all ? undefined : projectFolders(process.cwd());
+  const project = options.all ? undefined : projectOf(process.cwd());
   const { matches, searched } = await searchIn(chosenTranscripts(options), {
     words,
-    folders,
+    project,
     since: options.since,
     limit: options.limit,
     watcher: progressWatcher(),
   });
   const sessions = matches.map((match) => ({ ...match, continue: continuing(match) }));
-  const scope = `${counted(searched, "session")}${folders ? ` of ${oneLine(folders[0] ?? "")}` : ""}`;
-  const wider = folders ? " Add --all to search every project." : "";
+  const scope = `${counted(searched, "session")}${project ? ` of ${oneLine(project.folders[0] ?? "")}` : ""}`;
+  const wider = project ? " Add --all to search every project." : "";
   report(
     options,
     { searched, sessions },
