@@ -15,6 +15,7 @@ export const LINE_FILES: Storage = {
     if (!stat?.isFile()) return undefined;
     return { size: stat.size, modified: stat.mtimeMs, identity: stat.ino, packed: isCompressed(path) };
   },
+  bytesPerPosition: 1,
   read: readRows,
   *backward(path, { marks, deadline, ...span }) {
     for (const line of isCompressed(path) ? [] : linesBackward(path, span)) {

@@ -26,6 +26,8 @@ export interface Storage {
   read(path: string, reading: RowReading): Promise<{ offset: number; done: boolean }>;
   /** The rows in a span that hold one of some texts, newest first. */
   backward(path: string, search: Span & { marks: readonly string[]; deadline: number }): Iterable<Row>;
+  /** About how many bytes lie between one position and the next. */
+  bytesPerPosition: number;
   /** How many positions hold the last few rows, where a position is no byte. */
   tail?: number;
   /** The host deletes the rows that the user undoes, and no others. So a transcript overrules the record of it. */

@@ -9,7 +9,7 @@ import { oneLine } from "../text/plain.ts";
 import { scrubWithin } from "../text/redact.ts";
 import { findAncestor } from "./ancestors.ts";
 import { seekUsage } from "./gauge.ts";
-import type { Found } from "./listing.ts";
+import { type Found, positionAfter } from "./listing.ts";
 import { probe } from "./probe.ts";
 import { type Chain, readEntries } from "./read_entries.ts";
 import { recordedBranch } from "./recorded_branch.ts";
@@ -59,7 +59,7 @@ export async function startOf({ host, path }: Pick<Found, "host" | "path">): Pro
   if (!id || subagent) return undefined;
   const start: Start = { id };
   await readEntries({ host, id, path }, {
-    end: HEAD_BYTES,
+    end: positionAfter(host, HEAD_BYTES),
     onEntry(entry) {
       if (entry.kind === "link") start.link ??= entry.link;
       if (entry.kind === "place" && !start.cwd) {
@@ -110,7 +110,7 @@ async function branchOf(found: Found, start: Start): Promise<string | null | und
 async function openingOf(chain: Chain): Promise<{ request?: string; link?: Link }> {
   const opening: { request?: string; link?: Link } = {};
   await readEntries(chain, {
-    end: HEAD_BYTES,
+    end: positionAfter(chain.host, HEAD_BYTES),
     onEntry(entry) {
       if (entry.kind === "link") opening.link ??= entry.link;
       if (entry.kind === "plan") opening.request ??= entry.text;

@@ -6,6 +6,7 @@ import type { OnTrouble } from "../hosts/sessions.ts";
 export interface Found {
   host: Host;
   path: string;
+  /** The position after its last row. */
   size: number;
   modified: number;
 }
@@ -18,4 +19,14 @@ export function allTranscripts(hosts: readonly Host[] = ALL_HOSTS, onTrouble?: O
       return extent?.size ? [{ host, path, size: extent.size, modified: extent.modified }] : [];
     })
   ).sort((a, b) => b.modified - a.modified);
+}
+
+/** About how many bytes a transcript has. */
+export function bytesOf({ host, size }: Found): number {
+  return size * host.sessions.storage.bytesPerPosition;
+}
+
+/** The position up to which a host's transcripts have about so many bytes. */
+export function positionAfter(host: Host, bytes: number): number {
+  return Math.ceil(bytes / host.sessions.storage.bytesPerPosition);
 }

@@ -8,7 +8,7 @@ import type { Span } from "../sys/chunks.ts";
 import type { Project } from "../sys/project.ts";
 import { findAncestor } from "./ancestors.ts";
 import { beganIn, type Glance, glanceAt, type Start, startOf, tailOf } from "./glance.ts";
-import type { Found } from "./listing.ts";
+import { bytesOf, type Found } from "./listing.ts";
 import type { Chain } from "./read_entries.ts";
 import { readSaid } from "./read_said.ts";
 
@@ -83,9 +83,13 @@ async function rank(
 export async function tallySession(found: Found, sought: Sought): Promise<Tally | undefined> {
   const start = await startOf(found);
   if (!start || !beganIn(start, sought.project)) return undefined;
-  const { host, path, size } = found;
+  const { host, path } = found;
   const title = await host.sessions.titleOf?.({ id: start.id, path }, tailOf(found));
-  return (await rank(await ownChain(found, start), { ...sought, title, unseen: size / BYTES_PER_TEXT }))
+  return (await rank(await ownChain(found, start), {
+    ...sought,
+    title,
+    unseen: bytesOf(found) / BYTES_PER_TEXT,
+  }))
     .tally();
 }
 

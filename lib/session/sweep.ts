@@ -4,7 +4,7 @@ import { coresFor } from "../sys/cores.ts";
 import { type Attempt, attempt, Crew } from "../sys/crew.ts";
 import { sum } from "../text/measure.ts";
 import { auditFound } from "./audit_session.ts";
-import type { Found } from "./listing.ts";
+import { bytesOf, type Found } from "./listing.ts";
 import { recallPart } from "./recall_part.ts";
 import { excerptSession, tallySession } from "./search_session.ts";
 
@@ -43,7 +43,7 @@ export class Sweep implements AsyncDisposable {
   readonly #crew?: Crew;
 
   constructor(all: readonly Found[], readonly watcher: Watcher) {
-    const size = Math.min(all.length, coresFor(sum(all, ({ size }) => size)));
+    const size = Math.min(all.length, coresFor(sum(all, bytesOf)));
     if (size > 1) this.#crew = new Crew(size);
   }
 
@@ -52,20 +52,20 @@ export class Sweep implements AsyncDisposable {
     job: Name,
     { on, options }: { on: readonly Part[]; options: OptionsOf<Name> },
   ): Promise<{ found: Found; value: ValueOf<Name> }[]> {
-    const largestFirst = on.toSorted((a, b) => b.size - a.size);
+    const largestFirst = on.toSorted((a, b) => bytesOf(b) - bytesOf(a));
     const tasks = largestFirst.map((found): Task<Name> => ({
       job,
       found: { ...found, host: found.host.name },
       options,
     }));
     const values = new Map<Found, ValueOf<Name>>();
-    const bytes = sum(on, ({ size }) => size);
+    const bytes = sum(on, bytesOf);
     let [read, done] = [0, 0];
     const onDone = (outcome: Attempt<unknown>, index: number): void => {
       const found = largestFirst[index]!;
       if ("error" in outcome) this.watcher.onSkipped(found.path, outcome.error);
       else if (outcome.value) values.set(found, outcome.value as ValueOf<Name>);
-      this.watcher.onProgress({ share: (read += found.size) / bytes, done: ++done, total: on.length });
+      this.watcher.onProgress({ share: (read += bytesOf(found)) / bytes, done: ++done, total: on.length });
     };
     if (this.#crew) await this.#crew.run(tasks, onDone);
     else for (const [index, task] of tasks.entries()) onDone(await attempt(() => doTask(task)), index);

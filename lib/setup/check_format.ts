@@ -1,7 +1,7 @@
 import type { Host } from "../hosts/host.ts";
 import type { Entry } from "../model/entry.ts";
 import { Failure } from "../model/failure.ts";
-import { allTranscripts, type Found } from "../session/listing.ts";
+import { allTranscripts, type Found, positionAfter } from "../session/listing.ts";
 import { probe } from "../session/probe.ts";
 import { readEntries } from "../session/read_entries.ts";
 import { counted } from "../text/measure.ts";
@@ -18,7 +18,7 @@ async function troubleWith({ host, path }: Found): Promise<string | undefined> {
   const kinds = new Set<Entry["kind"]>();
   let [lines, broken, outputs, prompts] = [0, 0, 0, 0];
   await readEntries({ host, id: head?.id ?? "", path }, {
-    end: SAMPLED_BYTES,
+    end: positionAfter(host, SAMPLED_BYTES),
     wanted: (line) => line.trim() !== "" && ++lines > 0,
     onBroken: () => void broken++,
     onEntry(entry) {

@@ -271,3 +271,15 @@ Deno.test("outside git it is this very directory, and none below", () => {
     assert.deepEqual(ids(box.json([...args, "--json"], { cwd: box.home }).sessions), [here.id]);
   }
 });
+
+Deno.test("OpenCode sessions with enough messages to be shared out are each found, with their times", () => {
+  using box = sandbox();
+  const sessions = [opencode(), opencode({ version: 1 })].map((session) => {
+    for (let turn = 0; turn < 1000; turn++) session.user(`Part ${turn}.`).reply("Done.");
+    return session.user("Mind the zebra.");
+  });
+  saved(box, ...sessions);
+  const found = matches(box, ["--all", "zebra"]);
+  assert.deepEqual(ids(found).sort(), ids(sessions).sort());
+  for (const { excerpts: [{ time }] } of found) assert.match(time, /^20\d\d-\d\d-\d\dT/);
+});

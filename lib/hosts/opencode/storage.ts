@@ -81,6 +81,9 @@ export const storage: Storage = {
     }
   },
 
+  // A message holds its tools' results.
+  bytesPerPosition: 8192,
+
   tail: PAGE,
 
   undoesInPlace: true,
