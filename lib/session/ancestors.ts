@@ -42,6 +42,17 @@ export function isIntact({ bases }: Pick<Cursor, "bases">): boolean {
   });
 }
 
+/** Points a chain at those of its earlier transcripts that the host has moved, archived or compressed since. */
+export async function followMoves({ bases }: Pick<Cursor, "bases">): Promise<void> {
+  for (const base of bases) {
+    const { host, session: id, path, length: end, seal } = base;
+    const storage = hostNamed(host)?.sessions.storage;
+    if (!path || !storage || storage.extentOf(path)) continue;
+    const { path: moved } = await findAncestor({ link: { host, id, path, end, seal }, from: { host, path } });
+    if (moved) Object.assign(base, { path: moved, seal: storage.sealOf(moved, end) });
+  }
+}
+
 /** The earlier transcripts that a chain lacks now, by their sessions' ids. Of a `stored` one the record has all but tool output. */
 export function missingAncestors(
   { links, bases }: Pick<Cursor, "links" | "bases">,
@@ -109,6 +120,7 @@ async function fromOnlyCopy(
     loadProgress(await fileKey(base.session));
   if (!stored || stored.handoff.transcript_path !== base.path) return undefined;
   const { handoff, cursor } = stored;
+  await followMoves(cursor);
   if (!cursor.quotes || isIntact(cursor)) return undefined;
   detach(stored);
   const offset = Math.min(cursor.offset, basesLength(cursor) + base.length);

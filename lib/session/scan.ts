@@ -2,7 +2,7 @@ import type { Said } from "../model/entry.ts";
 import type { Line } from "../model/handoff.ts";
 import type { Settings } from "../model/settings.ts";
 import { storedSession } from "../store/handoffs.ts";
-import { isIntact } from "./ancestors.ts";
+import { followMoves, isIntact } from "./ancestors.ts";
 import type { Session } from "./locate.ts";
 import { segmentsOf, spanTest } from "./read_entries.ts";
 import { readSaid } from "./read_said.ts";
@@ -59,6 +59,7 @@ export async function scan<T extends Pass>(
     quotes: settings.user_quotes,
     lean: exists,
   });
+  await followMoves(reading.cursor);
   const { bases, dead } = reading.cursor;
   const pass = newPass();
   for (const line of exists ? onlyStored(session, reading) : reading.handoff.story) {

@@ -5,7 +5,7 @@ import { detach, loadProgress, saveProgress, type Stored } from "../store/handof
 import { basesLength, type Progress } from "../store/progress.ts";
 import { shortlistFlag } from "../store/shortlists.ts";
 import { logFault } from "../store/trace.ts";
-import { isIntact } from "./ancestors.ts";
+import { followMoves, isIntact } from "./ancestors.ts";
 import { readDelegates } from "./delegates.ts";
 import { type FoldOptions, freshProgress } from "./fold.ts";
 import { foldChain } from "./fold_chain.ts";
@@ -81,6 +81,7 @@ export function dropQuotes(session: Session): boolean {
 export async function updateRecord(session: Session, options: UpdateOptions): Promise<Reading> {
   const { quotes, lean, lazy, deadline } = options;
   const stored = load(session, lean || lazy);
+  if (stored && !lean) await followMoves(stored.cursor);
   const extent = session.host.sessions.storage.extentOf(session.path);
   if (!extent) {
     if (!stored) throw new Failure(`the transcript '${session.path}' is gone (try: prep-compact sessions)`);

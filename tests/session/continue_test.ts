@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { zstdCompressSync } from "node:zlib";
 import { claude } from "../../tools/sessions/claude.ts";
 import { codex } from "../../tools/sessions/codex.ts";
 import { under } from "../brief/output_of.ts";
@@ -224,5 +225,33 @@ for (const host of ["pi", "codex", "opencode"]) {
     box.out(["install", "--host", host]);
     assert.doesNotMatch(told(), /not installed/);
     assert.equal(/hooks are not trusted/.test(told()), host === "codex");
+  });
+}
+
+const MOVES = {
+  "moved to another project": [claude, (name, bytes) => [`.claude/projects/-elsewhere/${name}`, bytes]],
+  "archived": [codex, (name, bytes) => [`.codex/archived_sessions/${name}`, bytes]],
+  "compressed": [codex, (name, bytes) => [`.codex/archived_sessions/${name}.zst`, zstdCompressSync(bytes)]],
+};
+
+for (const [moved, [start, move]] of Object.entries(MOVES)) {
+  Deno.test(`an ancestor that is ${moved} after its heir's record was stored is not missing`, () => {
+    using box = sandbox();
+    const old = oldSession(box, start);
+    const heir = heirOf(box, old);
+    heir.fire("Stop");
+    const path = box.write(...move(basename(old.path), readFileSync(old.path)));
+    rmSync(old.path);
+    heir.session.user("Sweep up.").reply("Swept.");
+    heir.fire("Stop");
+    const told = (...args) => Object.values(box.run([...args, ...heir.select])).join();
+    for (
+      const text of [told("recall", "rounding", "--kind", "error"), told("brief"), heirOf(box, heir).brief]
+    ) {
+      assert.match(text, /FAIL rounding/);
+      assert.doesNotMatch(text, /is missing/);
+    }
+    rmSync(path);
+    assert.match(told("brief"), new RegExp(`${old.session.id} is missing`));
   });
 }
