@@ -25,7 +25,9 @@ function folded(
 /** How JSON may spell a text: in its usual cases, and with or without escapes. */
 function spellingsOf(text: string): string[] {
   const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return [text, text.toUpperCase(), text.charAt(0).toUpperCase() + text.slice(1)]
+  // The lower case of "İ" is two letters, which no upper case joins again.
+  const joined = text.replaceAll("i\u0307", "İ");
+  return [text, joined, joined.toUpperCase(), joined.charAt(0).toUpperCase() + joined.slice(1)]
     .flatMap((form) => [form, JSON.stringify(form).slice(1, -1)])
     .flatMap((form) => [form, form.replace(/[^ -~]/g, escape)]);
 }
