@@ -72,3 +72,15 @@ testEachHost("the digest keeps an error that still stands, and not one that was 
   );
   assert.deepEqual(kept.slice(-2).map(({ text }) => text), ["Go on.", "Looking."]);
 });
+
+testEachHost("a digest has the pins in force, and none that has ended", (start) => {
+  const filler = new Filler(seeded("pins"));
+  const session = start().user("pin: cents only\npin: deploy on Fridays\nAdd refunds.").reply("Done.")
+    .user("unpin: Fridays").reply("Ok.");
+  for (let turn = 0; turn < 4; turn++) {
+    session.user(filler.prose(100)).read(filler.path(), filler.code(30_000)).reply("Read.");
+  }
+  const [digest] = compact(readSession(session)).filter(({ kind }) => kind === "summary");
+  assert.match(digest.text, /^User: pin: cents only\n  Add refunds\.$/m);
+  assert.doesNotMatch(digest.text, /Fridays/);
+});

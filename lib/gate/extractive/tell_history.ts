@@ -43,6 +43,17 @@ function ownTelling({ kind, id, text = "", user_text }: Item): Telling | undefin
   return user_text ? { role: "spoken", label: "User", text: user_text, id } : undefined;
 }
 
+/** The story with each pin in force where it was set. With restoring off, no brief follows to hold them. */
+function tellingsWithPins({ story, tools, pins }: Handoff): Telling[] {
+  const inForce = new Set(pins.map(({ text }) => text));
+  return tellingsOf(story, sum(tools, ({ calls }) => calls)).map((telling, index) => {
+    const line = story[index]!;
+    const own = line.who === "user" && line.pinned?.filter((pin) => inForce.has(pin)) || [];
+    const text = [...own.map((pin) => `pin: ${pin}`), telling.text].join("\n").trimEnd();
+    return own.length > 0 ? { ...telling, text } : telling;
+  });
+}
+
 /**
  * The session's whole story up to the item `end`, with the tool calls of the live history woven in. It comes
  * from the record and not from the last digest, so nothing nests or wears away over many compactions.
@@ -52,7 +63,7 @@ export function tellHistory(
   { entries, handoff, end }: Sources & { end: number },
 ): Placed[] {
   const { story } = handoff;
-  const tellings = tellingsOf(story, sum(handoff.tools, ({ calls }) => calls));
+  const tellings = tellingsWithPins(handoff);
   const places = Map.groupBy(story.keys(), (index) => story[index]!.id);
   const answers = story.filter((line) =>
     line.who === "user" && (line.via === "answer" || line.via === "denial")
