@@ -90,14 +90,14 @@ function continuing({ home, session }: Workload): Launch {
   return { args: ["continue", session.id, "--in", "claude", "--no-start", "--json"], env: { PATH } };
 }
 
-function firstSight(event: string): Case {
+function firstSight(event: string, targets?: Targets): Case {
   const prepare = (workload: Workload) => {
     // Only a context that is due a warning makes UserPromptSubmit read the transcript.
     workload.session.usage(FULL_CONTEXT).saveIn(workload.home.path);
     workload.forget();
     return hook(workload, event);
   };
-  return { name: `${event}, first sight`, prepare, targets: { ms: 1000 }, slow: true };
+  return { name: `${event}, first sight`, prepare, targets, slow: true };
 }
 
 /** What is timed on each transcript. */
@@ -202,7 +202,9 @@ export const SESSION_CASES: readonly Case[] = [
   command("recall refund webhook retry", { targets: SCAN, slow: true }),
   command(`recall ${RARE_WORDS}`, { targets: SCAN, slow: true }),
   command("audit", { targets: { loop: 3 }, slow: true }),
-  ...["UserPromptSubmit", "Stop", "PreCompact", "SessionStart"].map(firstSight),
+  ...["UserPromptSubmit", "Stop"].map((event) => firstSight(event, { ms: 1000 })),
+  // A compaction takes the host a minute, so these read all that there is.
+  ...["PreCompact", "SessionStart"].map((event) => firstSight(event)),
 ];
 
 function search(words: string, name: string): Case {
