@@ -47,9 +47,15 @@ export function orderUnits(
   room: number,
 ): { unit: Unit; line: number; cost: number }[] {
   const numbers = new Map<string, number>();
-  const numbersOf = (text: string): number[] =>
-    [...new Set(termsOf(text).map((term) => term.slice(0, term.length > 11 ? 30 : STEM)))]
-      .map((term) => numbers.get(term) ?? numbers.set(term, numbers.size).size - 1);
+  const numbersOf = (text: string): number[] => {
+    const own: number[] = [];
+    for (const term of termsOf(text)) {
+      const stem = term.slice(0, term.length > 11 ? 30 : STEM);
+      const number = numbers.get(stem) ?? numbers.set(stem, numbers.size).size - 1;
+      if (!own.includes(number)) own.push(number);
+    }
+    return own;
+  };
   // The work in hand goes on from the agent's last full answer, and a request such as "apply this" points at it.
   const lastAnswer = cuts.findLastIndex(({ telling: { role } }) =>
     role === "answered" || role === "conclusion"
