@@ -81,6 +81,6 @@ testEachHost("a digest has the pins in force, and none that has ended", (start) 
     session.user(filler.prose(100)).read(filler.path(), filler.code(30_000)).reply("Read.");
   }
   const [digest] = compact(readSession(session)).filter(({ kind }) => kind === "summary");
-  assert.match(digest.text, /^User: pin: cents only\n  Add refunds\.$/m);
+  assert.match(digest.text, /^User: pin: cents only\n {2}Add refunds\.$/m);
   assert.doesNotMatch(digest.text, /Fridays/);
 });

@@ -43,8 +43,10 @@ for (const host of [claude, readOnlyCodex]) {
     assertHolds(recalled, "listens on 8417");
     assertLacks(recalled, "9555");
 
-    const { sessions } = user.box.json(["search", "staging", "gateway", "--json"], { cwd: user.project });
-    assert.deepEqual(sessions.map(({ id }) => id), [session.id, other.id]);
+    const found = (words) =>
+      user.box.json(["search", words, "--json"], { cwd: user.project }).sessions.map(({ id }) => id);
+    assert.deepEqual(found("staging gateway"), [session.id]);
+    assert.deepEqual(found("gateway").sort(), [session.id, other.id].sort());
   });
 }
 

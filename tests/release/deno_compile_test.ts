@@ -24,7 +24,7 @@ function compileWithDeno(box) {
   const target = ["--target=browser", "--external=node:*", `--banner=${GLOBALS}`];
   execFileSync(BUN, ["build", ...target, "main.ts", "--outfile", bundle], { cwd: ROOT, stdio: "pipe" });
   // That Deno has no SQLite, which is loaded only for OpenCode.
-  writeFileSync(bundle, readFileSync(bundle, "utf8").replace('"node:sqlite"', '"data:text/javascript,"'));
+  writeFileSync(bundle, readFileSync(bundle, "utf8").replace(/^import .* from "node:sqlite";$/m, ""));
   const permissions = ["--allow-read", "--allow-write", "--allow-env", "--allow-run", "--allow-sys"];
   box.out(["compile", "--no-check", ...permissions, "--output", binary, bundle], {
     binary: deno,

@@ -25,12 +25,21 @@ folders=(
 )
 path=$(printf 'Z:%s;' "${folders[@]}")
 
-# shellcheck disable=SC2016
-unshare -rn env -i HOME="$cache" LANG=C.UTF-8 PATH="$cache/wine/usr/lib/wine:$PATH" DENO_NO_UPDATE_CHECK=1 \
-  WINEPREFIX="$cache/wine/prefix" WINEDEBUG=-all WINEPATH="${path//\//\\}" sh -ec '
-    ip link set lo up
-    trap "wineserver -k; wineserver -w" EXIT
-    trap "exit 1" HUP INT TERM
-    wine64 "$@"
-  ' sh "$modules/@deno/win32-x64/deno.exe" test -A --no-check --no-config --parallel tests/windows "$@" \
-  </dev/null 2>&1 9>&- | cat
+under_wine() {
+  # shellcheck disable=SC2016
+  unshare -rn env -i HOME="$cache" LANG=C.UTF-8 PATH="$cache/wine/usr/lib/wine:$PATH" DENO_NO_UPDATE_CHECK=1 \
+    WINEPREFIX="$cache/wine/prefix" WINEDEBUG=-all WINEPATH="${path//\//\\}" sh -ec '
+      ip link set lo up
+      trap "wineserver -k; wineserver -w" EXIT
+      trap "exit 1" HUP INT TERM
+      wine64 "$@"
+    ' sh "$@" </dev/null 2>&1 9>&-
+}
+
+# Under Wine, the test runner itself now and then panics on a child's pipe. Only that is tried again.
+for _ in 1 2 3; do
+  under_wine "$modules/@deno/win32-x64/deno.exe" test -A --no-check --no-config --parallel tests/windows "$@" |
+    tee "$cache/log" && exit
+  grep -q 'panicked at .*named_pipe\.rs' "$cache/log" || break
+done
+exit 1
