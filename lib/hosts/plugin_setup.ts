@@ -68,10 +68,10 @@ export function pluginSetup(plugin: Plugin): Setup {
         : [],
     }),
     uninstall: () => removeFiles(filesOf(plugin, stablePath())),
-    async check({ hasProvider }) {
+    async check({ hasProvider, version: given }) {
       const named = BINARY.exec(readText(join(plugin.home(), plugin.path)) ?? "")?.[0];
       if (!named) return { installed: false, abilities: [], wiring: [] };
-      const version = await plugin.version();
+      const version = given ?? await plugin.version();
       const reach: Note[] = hasProvider ? [{ level: "ok", message: plugin.reach(version) }] : [];
       return {
         installed: true,

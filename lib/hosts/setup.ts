@@ -1,5 +1,6 @@
 import type { Plan } from "../wiring/change.ts";
 import type { Note } from "../wiring/note.ts";
+import type { Version } from "../wiring/read_version.ts";
 
 /** What the user asks of `install`. */
 export interface Wish {
@@ -23,5 +24,6 @@ export interface Checkup {
 export interface Setup {
   install(wish: Wish): Plan;
   uninstall(): Plan;
-  check(options: { hasProvider: boolean }): Promise<Checkup>;
+  /** With a `version`, the host is not run to ask for it. */
+  check(options: { hasProvider: boolean; version?: Version }): Promise<Checkup>;
 }

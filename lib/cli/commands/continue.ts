@@ -39,7 +39,8 @@ function checkReady(host: Host, { program, directory }: { program: string; direc
 
 /** Tells the user what would keep the record from coming back after the new session's compactions. */
 async function noteWiring(host: Host, settings: Settings): Promise<void> {
-  const { installed, wiring } = await checkHost(host, settings);
+  // Some hosts take a second to tell their version.
+  const { installed, wiring } = await checkHost(host, settings, { asksVersion: false });
   if (!installed) {
     tell(
       `prep-compact: not installed in ${host.title}, so nothing will restore the record after a compaction ` +

@@ -40,7 +40,7 @@ export const setup: Setup = {
   async check(options) {
     const path = settingsPath();
     const ours = registrations(parseHooksFile(readText(path) ?? "", path).hooks);
-    const version = await readVersion("claude");
+    const version = options.version ?? await readVersion("claude");
     const wiring = checkHooks(ours, { name: "claude", path, hooksFor, filesFor, hasPlugin: hasPlugin() });
     const installed = wiring.length > 0;
     // On Windows, `install` writes them so too: only a newer host helps.

@@ -82,7 +82,7 @@ export const setup: Setup = {
     const ours = registrations(parseHooksFile(readText(path) ?? "", path).hooks);
     const config = await codexConfig("");
     // Even for --version, Codex makes its folder and puts links there, unless it cannot.
-    const version = await readVersion("codex", { CODEX_HOME: devNull });
+    const version = options.version ?? await readVersion("codex", { CODEX_HOME: devNull });
     const hasPlugin = Object.entries(asRow(config.plugins))
       .some(([name, state]) => name.startsWith("prep-compact@") && asRow(state).enabled === true);
     const wiring = checkHooks(ours, { name: "codex", path, hooksFor, filesFor, hasPlugin });
