@@ -59,7 +59,7 @@ for (const shell of POWERSHELLS) {
     await once(running.child.stdout, "data");
     const upgrade = await install("--host", "codex");
     running.child.stdin.end("exit 7\r\n");
-    assert.equal((await running.done).status, 7);
+    assert.equal(await running.done, 7);
     assert.equal(upgrade.status, 0, upgrade.stderr);
     assertHolds(box.read(".codex/hooks.json"), "prep-compact.exe hook codex");
 

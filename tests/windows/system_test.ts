@@ -17,7 +17,7 @@ async function withSession(name) {
   const payload = placeSession(box, session);
   return Object.assign(box, {
     session,
-    hook: () => box.start([box.installed, "hook", "claude"], { input: JSON.stringify(payload) }).done,
+    hook: () => box.run([box.installed, "hook", "claude"], { input: JSON.stringify(payload) }),
     gate: () => box.run([box.installed, "compact", "--dry-run", "--session", session.id]),
     /** Makes a script the provider, behind a .cmd file such as npm would put there. */
     provide(script, { args = [], ...options } = {}) {

@@ -6,11 +6,14 @@ export const responsesApi = {
 
   read(body, headers) {
     const ofType = (type) => body.input.filter((item) => item.type === type);
+    const text = textOf(body.input);
+    // The terminal also asks for a title, at the same time as a thread's first request.
+    const own = text.includes("single-line task title") ? "side" : "main";
     return {
       body,
       history: body.input,
-      text: textOf(body.input),
-      thread: headers.has("x-openai-subagent") ? "subagent" : "main",
+      text,
+      thread: headers.has("x-openai-subagent") ? "subagent" : own,
       summarizes: JSON.parse(headers.get("x-codex-turn-metadata")).request_kind === "compaction",
       remote: ofType("compaction_trigger").length > 0,
       calls: ofType("function_call").map((item) => item.call_id),

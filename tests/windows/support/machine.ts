@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import {
+  closeSync,
   copyFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
+  openSync,
   readFileSync,
   realpathSync,
   rmSync,
@@ -94,8 +97,8 @@ export function machine(name = "José Home") {
       copyFileSync(await releasedBinary(box), box.installed);
     },
 
-    /** Starts a program; `done` resolves to how it ended. Its input stays open unless there is some. */
-    start([program, ...args], { input, ...options } = {}) {
+    /** Starts a program, with pipes unless `stdio` says otherwise; `done` resolves to its exit status. */
+    start([program, ...args], options = {}) {
       // With `windowsHide` it gets a console, without which PowerShell under Wine runs nothing, and exits 0.
       const child = spawn(program, args, {
         cwd: project,
@@ -103,18 +106,17 @@ export function machine(name = "José Home") {
         ...options,
         env: { ...env, ...options.env },
       });
-      const output = { stdout: "", stderr: "" };
-      for (const name of ["stdout", "stderr"]) {
-        child[name].setEncoding("utf8").on("data", (text) => output[name] += text);
-      }
-      child.stdin.on("error", () => {});
-      if (input !== undefined) child.stdin.end(input);
-      return {
-        child,
-        done: new Promise((resolve) => child.on("close", (status) => resolve({ status, ...output }))),
-      };
+      return { child, done: once(child, "exit").then(([status]) => status) };
     },
-    run: (command, options) => box.start(command, { input: "", timeout: 120_000, ...options }).done,
+    /** Runs a program to its end. Its streams are files: under Wine, Deno can panic when a pipe closes. */
+    async run(command, { input = "", ...options } = {}) {
+      const paths = ["in", "out", "err"].map((name) => join(root, `${crypto.randomUUID()}.${name}`));
+      writeFileSync(paths[0], input);
+      const stdio = paths.map((path, at) => openSync(path, at ? "a" : "r"));
+      const status = await box.start(command, { timeout: 120_000, stdio, ...options }).done;
+      stdio.forEach((file) => closeSync(file));
+      return { status, stdout: readFileSync(paths[1], "utf8"), stderr: readFileSync(paths[2], "utf8") };
+    },
     /** Runs a PowerShell script. An error that ends it is printed whole, on one line. */
     powershell: (script, { shell = POWERSHELLS[0], ...options } = {}) =>
       box.run([
