@@ -14,7 +14,7 @@ import {
   progressSection,
   stateSections,
 } from "./sections.ts";
-import { changedFiles, currentLines } from "./view.ts";
+import { callCount, changedFiles, currentLines } from "./view.ts";
 
 /** How large a brief may be, and what it should say about itself. */
 export interface BriefOptions extends Framing, Omit<StoryOptions, "directory"> {
@@ -71,8 +71,8 @@ function footer(missing: readonly string[], { recall, gaps = [] }: BriefOptions)
 
 /** The story less what stands at the top of the brief, with a note where the open turn begins. */
 function storyOf(handoff: Handoff, current: readonly Line[]): Telling[] {
-  const { story, tools } = handoff;
-  const tellings = tellingsOf(story, sum(tools, ({ calls }) => calls));
+  const { story } = handoff;
+  const tellings = tellingsOf(story, callCount(handoff));
   const start = story.length - current.length;
   const answers = new Set([...midTurnAnswers(current).values()].filter(({ text }) => text.length <= 500));
   const rest = tellings.slice(start).filter(({ role }, index) =>

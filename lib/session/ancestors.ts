@@ -34,12 +34,15 @@ export async function findAncestor({ link, from }: Followed): Promise<Ancestor> 
   return holds ? { id, path, end } : { id };
 }
 
-/** Whether each earlier transcript of a chain is still as it was read, so that the chain can be folded anew. */
+/** Whether an earlier transcript is still as it was read. */
+export function isAsRead({ host, path, length, seal }: Base): boolean {
+  const storage = hostNamed(host)?.sessions.storage;
+  return !!storage?.extentOf(path) && (seal === undefined || seal === storage.sealOf(path, length));
+}
+
+/** Whether a chain can be folded anew, as each of its earlier transcripts is as it was read. */
 export function isIntact({ bases }: Pick<Cursor, "bases">): boolean {
-  return bases.every(({ host, path, length, seal }) => {
-    const storage = hostNamed(host)?.sessions.storage;
-    return storage?.extentOf(path) && (seal === undefined || seal === storage.sealOf(path, length));
-  });
+  return bases.every(isAsRead);
 }
 
 /** Points a chain at those of its earlier transcripts that the host has moved, archived or compressed since. */
@@ -57,7 +60,7 @@ export async function followMoves({ bases }: Pick<Cursor, "bases">): Promise<voi
 export function missingAncestors(
   { links, bases }: Pick<Cursor, "links" | "bases">,
 ): { id: string; stored?: boolean }[] {
-  const goneSince = bases.filter((base) => base.path && !isIntact({ bases: [base] }));
+  const goneSince = bases.filter((base) => base.path && !isAsRead(base));
   return [
     ...links.flatMap(({ missing, stored }) => missing === undefined ? [] : [{ id: missing, stored }]),
     ...[...new Set(goneSince.map(({ session }) => session))].map((id) => ({ id, stored: true })),

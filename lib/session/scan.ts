@@ -2,7 +2,7 @@ import type { Said } from "../model/entry.ts";
 import type { Line } from "../model/handoff.ts";
 import type { Settings } from "../model/settings.ts";
 import { storedSession } from "../store/handoffs.ts";
-import { followMoves, isIntact } from "./ancestors.ts";
+import { followMoves, isAsRead } from "./ancestors.ts";
 import type { Session } from "./locate.ts";
 import { segmentsOf, spanTest } from "./read_entries.ts";
 import { readSaid } from "./read_said.ts";
@@ -31,9 +31,7 @@ function saidOf(line: Line): Said {
 /** The story of the earlier transcripts that are gone or were cut: it is all that is left of them. */
 function onlyStored(session: Session, reading: Reading): Line[] {
   const { bases } = reading.cursor;
-  const gone = segmentsOf({ ...session, bases }).filter((_, index) =>
-    !isIntact({ bases: bases.slice(index, index + 1) })
-  );
+  const gone = segmentsOf({ ...session, bases }).slice(0, -1).filter((_, index) => !isAsRead(bases[index]!));
   if (gone.length === 0) return [];
   reading.loadStory?.();
   const isGone = spanTest(gone);

@@ -1,10 +1,10 @@
+import { callCount } from "../../brief/view.ts";
 import type { Said } from "../../model/entry.ts";
 import type { Handoff } from "../../model/handoff.ts";
 import type { Item } from "../../model/item.ts";
 import { withoutDraft } from "../../record/replies.ts";
 import { type Telling, tellingsOf } from "../../story/telling.ts";
 import { clipEnd } from "../../text/clip.ts";
-import { sum } from "../../text/measure.ts";
 import { oneLine } from "../../text/plain.ts";
 import { scrub, scrubWithin } from "../../text/redact.ts";
 import { isDigest } from "../digest_lines.ts";
@@ -44,13 +44,14 @@ function ownTelling({ kind, id, text = "", user_text }: Item): Telling | undefin
 }
 
 /** The story with each pin in force where it was set. With restoring off, no brief follows to hold them. */
-function tellingsWithPins({ story, tools, pins }: Handoff): Telling[] {
+function tellingsWithPins(handoff: Handoff): Telling[] {
+  const { story, pins } = handoff;
   const inForce = new Set(pins.map(({ text }) => text));
-  return tellingsOf(story, sum(tools, ({ calls }) => calls)).map((telling, index) => {
+  return tellingsOf(story, callCount(handoff)).map((telling, index) => {
     const line = story[index]!;
     const own = line.who === "user" && line.pinned?.filter((pin) => inForce.has(pin)) || [];
-    const text = [...own.map((pin) => `pin: ${pin}`), telling.text].join("\n").trimEnd();
-    return own.length > 0 ? { ...telling, text } : telling;
+    if (own.length === 0) return telling;
+    return { ...telling, text: [...own.map((pin) => `pin: ${pin}`), telling.text].join("\n").trimEnd() };
   });
 }
 
