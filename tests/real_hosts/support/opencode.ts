@@ -51,10 +51,13 @@ async function serve({ cwd, env }) {
     "content-type": "application/json",
   };
   const readers = [];
+  // Version 1 takes port 4096 whenever it is free, so a shared pool would offer a connection to its last server.
+  const client = Deno.createHttpClient({});
 
   return {
     async call(path, body) {
       const response = await fetch(url + path, {
+        client,
         headers,
         signal: AbortSignal.timeout(PATIENCE_MS),
         ...body && { method: "POST", body: JSON.stringify(body) },
@@ -64,7 +67,7 @@ async function serve({ cwd, env }) {
       return text && JSON.parse(text);
     },
     async stream(path) {
-      const { body } = await fetch(url + path, { headers });
+      const { body } = await fetch(url + path, { client, headers });
       const events = [];
       readers.push(
         (async () => {
@@ -83,6 +86,7 @@ async function serve({ cwd, env }) {
     async close() {
       child.kill("SIGKILL");
       await Promise.all([closed, ...readers]);
+      client.close();
     },
   };
 }
