@@ -4,7 +4,7 @@ import type { Step } from "./step.ts";
 
 /** Programs that run another, which may stand several words on. */
 const LAUNCHER =
-  /^(?:xvfb-run|cross-env|dotenv|npx|bunx|uvx?|poetry|pipenv|pdm|hatch|conda|micromamba|pixi|pnpm|npm|yarn|bun|corepack|bundle|mise|direnv|docker|docker-compose|podman|nix|py|python[\d.]*|php|coverage)$/;
+  /^(?:xvfb-run|cross-env|dotenv|doppler|op|c8|nyc|npx|bunx|uvx?|pipx|poetry|pipenv|pdm|hatch|rye|conda|micromamba|pixi|pnpm|npm|yarn|bun|corepack|bundle|mise|asdf|rbenv|pyenv|fvm|devbox|direnv|docker|docker-compose|podman|nix|py|python[\d.]*|php|coverage)$/;
 /** These take a service or an environment before the program. */
 const HOSTING = /^(?:docker|podman|nix|direnv|mise)/;
 /** After a launcher, these words begin something else than a run. */
@@ -16,14 +16,20 @@ const MOST_WORDS = 9;
 
 /** `pytest`, `go test`, `node --import tsx --test` */
 const TESTS =
-  /^(?:pytest|unittest|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|invoke-pester|gotestsum|npm t|cypress run|(?:playwright|manage\.py|artisan|ng|go|cargo(?: \+\S+)?|deno|bun|dotnet|swift|zig|mix|flutter|dart|bazel|stack|cabal|rails|sbt|meson|forge) (?:test|nextest)|(?:node|tsx)\b.{0,100} --test)(?= |$)/;
+  /^(?:pytest|unittest|jest|vitest|mocha|jasmine|ava|tap|rspec|phpunit|pest|ctest|bats|prove|busted|invoke-pester|gotestsum|(?:ginkgo|cargo llvm-cov)(?! [a-z]+(?: |$))|npm t|cypress run|karma start|rebar3 (?:eunit|ct)|(?:playwright|react-scripts|hardhat|manage\.py|django(?:-admin)?|artisan|ng|go|cargo(?: miri)?|cross|deno|bun|dotnet|swift|zig|mix|flutter|dart|bazel(?:isk)?|buck2?|stack|cabal|dune|lein|rails|sbt|meson|forge|terraform) (?:test|nextest)|(?:node|tsx)\b.{0,100} --test)(?= |$)/;
 /** `tsc`, `ruff check`, `cargo clippy`, `prettier . --check` */
 const STATIC =
-  /^(?:tsc|tsgo|vue-tsc|svelte-check|eslint|oxlint|stylelint|mypy|(?:based)?pyright|flake8|pylint|phpstan|rubocop|swiftlint|shellcheck|actionlint|staticcheck|golangci-lint run|terraform validate|(?:ruff|ty|biome|astro) (?:check|lint|ci)|(?:next|vite|astro|ng) (?:build|lint)|(?:go|cargo(?: \+\S+)?|deno|dotnet|swift|mix|flutter|dart|bazel|stack|cabal|sbt) (?:build|vet|check|clippy|lint|compile|analyze)|(?:prettier|black|isort|(?:cargo|deno|terraform) fmt|ruff format|node)\b.{0,100} --?check(?:-only)?)(?= |$)/;
+  /^(?:tsc|tsgo|vue-tsc|svelte-check|eslint|oxlint|stylelint|knip|mypy|(?:based)?pyright|flake8|pylint|phpstan|psalm|rubocop|(?:swift|action|tf|hado|yaml|markdown|ansible-)lint|shellcheck|staticcheck|golangci-lint run|terraform validate|(?:ruff|ty|biome|astro|helm) (?:check|lint|ci)|(?:next|nux[it]|vite|astro|ng|react-scripts) (?:build|lint|typecheck)|(?:go|cargo|deno|dotnet|swift|mix|flutter|dart|bazel(?:isk)?|buck2?|stack|cabal|dune|sbt) (?:build|vet|check|clippy|credo|lint|compile|analyze)|dotnet format\b.{0,100} --verify-no-changes|(?:prettier|black|isort|(?:cargo|deno|terraform) fmt|ruff format|node)\b.{0,100} --?check(?:-only)?)(?= |$)/;
 /** What runs whatever the project tells it to: `tox`, `make -j4`, `cmake --build out` */
 const BUILDS =
-  /^(?:tox|nox|ninja|msbuild|zig build|pre-commit run|cmake --build|xcodebuild\b.{0,300} (?:test|build)|(?:mise run|make|just|npm run) ci|make(?: all| -[js]\d*| -C \S+| \d+| \w+=\S*)*$|mvnw?\b.{0,100} (?:package|install))(?= |$)/;
-const TASK_RUNNER = /^(?:npm|pnpm|yarn|bun|deno|mise|make|just|task|rake|turbo|nx|composer|mvnw?|gradlew?)$/;
+  /^(?:tox|nox|ninja|msbuild|zig build|nix flake check|pre-commit run|cmake --build|xcodebuild\b.{0,300} (?:test|build)|(?:mise run|make|just|npm run) ci|make(?: all| -[js]\d*| -C \S+| \d+| \w+=\S*)*$|mvnw?\b.{0,100} (?:package|install))(?= |$)/;
+const TASK_RUNNER =
+  /^(?:npm|pnpm|yarn|bun|deno|mise|make|just|task|rake|turbo|nx|lerna|rush|moon|composer|hatch|pdm|rye|pixi|devbox|mvnw?|gradlew?)$/;
+/** What picks a package or a toolchain, and may be named anything: `yarn workspace e2e`, `cargo +nightly -q` */
+const SELECTION =
+  /^(?:(yarn) (?:workspace \S+|workspaces(?: foreach(?: --(?:from|include|exclude) \S+| -\S+)*)?)|(cargo|go)(?: -C \S+| [+-]\S+)+)(?= )/;
+/** These name a project or a configuration next, which is no task. */
+const BEFORE_NAME = /^(?:-[wCFfxp]|-pl|--(?:filter|prefix|workspace|cwd|dir|scope|projects?|configuration))$/;
 /** `test:unit`, `:app:testDebug` and `typecheck`, but not `latest` or `checkout` */
 const TEST_TASK = /(?<![a-z])(?:(?:unit|py|vi)?tests?|specs?|e2e)(?![a-z])|[a-z]Test/;
 const STATIC_TASK = /(?<![a-z])(?:(?:es)?lint|type-?check|check[-:]types|tsc|vet|clippy)(?![a-z])/;
@@ -41,14 +47,16 @@ export interface Checker {
 
 function ofTask(words: string[]): Checker | undefined {
   const own = words.slice(0, 7).filter((word, at) =>
-    at && /^[\w:][\w:.-]*$/.test(word) &&
-    !/^(?:-[wCFfx]|--(?:filter|prefix|workspace|cwd|dir))$/.test(words[at - 1]!)
+    at && /^[\w:][\w:.-]*$/.test(word) && !BEFORE_NAME.test(words[at - 1]!)
   );
   // Only `make` and its like take several tasks. For the rest, what follows the task are its arguments.
-  const tasks = /^(?:make|rake|turbo|nx|mvn|gradle)/.test(words[0]!) || own[0] === "workspace"
-    ? own
-    : own.filter((word) => !/^(?:run|run-script|task)$/.test(word)).slice(0, 1);
-  const text = tasks.filter((task) =>
+  const tasks =
+    /^(?:make|rake|turbo|mvn|gradle)/.test(words[0]!) || /^(?:affected|run-many)$/.test(own[0] ?? "")
+      ? own
+      : own.filter((word) => !/^(?:run|run-script|task)$/.test(word)).slice(0, 1);
+  // Nx and moon put the project first: `api-e2e:serve`.
+  const projectFirst = words[0] === "moon" || words[0] === "nx" && own[0] === "run";
+  const text = tasks.map((task) => projectFirst ? task.replace(/^[^:]*:/, "") : task).filter((task) =>
     !/(?:^|[:-])(?:clean|deploy|publish|setup|seed|db)(?:$|[:-])/.test(task)
   ).join(" ");
   if (TEST_TASK.test(text)) return { kind: "tests" };
@@ -71,13 +79,16 @@ export function checkerOf({ name, program, args }: Step): Checker | undefined {
     !/[;|\n]/.test(args.at(-1)!);
   const all = hosted ? [...args.slice(0, -3), ...args.at(-1)!.split("&&").at(-1)!.trim().split(" ")] : args;
   // Any other quoted argument stays one word, so that nothing in it is taken for a command.
-  const words = [program, ...all.slice(0, 40)].map((word) =>
-    word.length > 300 || /\s/.test(word) ? "_" : word
-  );
+  const words = [name, ...all.slice(0, 40)].map((word) => word.length > 300 || /\s/.test(word) ? "_" : word)
+    .join(" ").replace(SELECTION, "$1$2").split(" ");
   let script = /[\\/]/.test(program) ? program : undefined;
   for (let at = 0; at < (LAUNCHER.test(name) ? Math.min(words.length, MOST_WORDS) : 1); at++) {
-    const word = at ? programName(words[at]!).replace(/(?<=.)@.*/, "") : name;
-    if (at && NOT_A_RUN.test(word) && !(word === "-e" && name !== "bun")) return undefined;
+    const word = at
+      ? programName(words[at]!.replace(/^@(playwright)\/test/, "$1")).replace(/(?<=.)@.*/, "")
+      : name;
+    const isOption = word === "-e" && name !== "bun" ||
+      word === "-c" && (name === "nix" || words[at] === "-C");
+    if (at && NOT_A_RUN.test(word) && !isOption) return undefined;
     const before = words[at - 1] ?? "";
     if (/^--(?:with|from|package|extra|group|name)$/.test(before)) continue;
     const found = ofWords([word, ...words.slice(at + 1)]);
