@@ -9,6 +9,7 @@ import { scrubWithin } from "../text/redact.ts";
 import { noteChange, noteChecks } from "./checks.ts";
 import { clearContext, latestCompaction } from "./context.ts";
 import { Conversation } from "./conversation.ts";
+import { Deletions } from "./deletions.ts";
 import { effectOfCall, effectsOf } from "./effects.ts";
 import { emptyMemo, type Memo, remember, take } from "./memo.ts";
 import { Places } from "./places.ts";
@@ -33,6 +34,7 @@ export class Recorder {
   readonly memo: Memo;
   #files?: Map<string, TouchedFile>;
   #agentFiles?: Set<string>;
+  #deletions?: Deletions;
   readonly #story: StoryWriter;
   readonly #conversation: Conversation;
   readonly #places: Places;
@@ -195,6 +197,7 @@ export class Recorder {
   #ran(run: Command): void {
     const { handoff, memo } = this;
     const deeds = this.#deedsOf(run);
+    if (deeds.remake) (this.#deletions ??= new Deletions(handoff.files)).doubt(deeds.remake);
     for (const file of deeds.files) this.#touch(file);
     if (deeds.mayChange) noteChange(handoff, ++handoff.steps);
     noteChecks(handoff, run.command, deeds.checks);
@@ -274,6 +277,7 @@ export class Recorder {
     } else if (action !== "read" || file.action === "read") {
       file.step = step;
       if (!(file.action === "created" && action === "edited")) file.action = action;
-    }
+    } else if (file.action === "deleted") file.action = "edited";
+    this.#deletions?.note(file ?? handoff.files.at(-1)!);
   }
 }

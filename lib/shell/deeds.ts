@@ -53,6 +53,9 @@ export interface HandMade {
   command: string;
 }
 
+/** The names of the deleted files that a command may have made again, or that it may be any of them. */
+export type Remake = string[] | "any";
+
 /** What a command proves. The lists are in the order of its steps, and nothing in them is redacted. */
 export interface Deeds {
   checks: Check[];
@@ -62,6 +65,8 @@ export interface Deeds {
   effects: Effect[];
   places: Place[];
   handMade?: HandMade;
+  /** Set if it may have made files that are not in `files`. */
+  remake?: Remake;
 }
 
 /** Searches and listings with no expansion or redirection but `2>`: `cd src && rg -n "a|b" *.ts 2>&1 | head -20` */

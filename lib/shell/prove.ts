@@ -13,6 +13,7 @@ import { mayChange } from "./may_change.ts";
 import { hasOption, operandsOf } from "./options.ts";
 import { packageClaims } from "./packages.ts";
 import defer * as pushes from "./pushes.ts";
+import { makingSteps, remakeOf } from "./remakes.ts";
 import type { Claim, Scene, SettledScene } from "./scene.ts";
 import { settle } from "./settle.ts";
 import { signsOf } from "./signs.ts";
@@ -88,12 +89,19 @@ export function prove(run: Run, project: string | null): Deeds {
   const changing = steps.filter((step) =>
     settled.outcomes.get(step)!.ran !== false && mayChange(step, scene)
   );
-  for (const step of steps) {
+  const making = makingSteps(settled, { checkers, changing });
+  const lastMaking = steps.findLastIndex((step) => step === making.at(-1));
+  for (const [at, step] of steps.entries()) {
     const { ran, ok, astray } = settled.outcomes.get(step)!;
     const held = claims.filter((claim) =>
       claim.step === step && (claim.shown === "part" ? ran !== false : ok)
     );
-    const files = filesOf(step, settled);
+    // `rm app.db && ./seed` is how a file is made anew.
+    const files = filesOf(step, settled).map((file) =>
+      file.action === "deleted" && at < lastMaking && step.name === "rm"
+        ? { ...file, action: "edited" as const }
+        : file
+    );
     const worked = checkers.has(step) && ran !== false ||
       files.some(({ path, action }) => action !== "read" && isWithin(path, step.directory));
     const places = [
@@ -114,5 +122,6 @@ export function prove(run: Run, project: string | null): Deeds {
     effects: distinct(deeds.effects),
     places: distinct(deeds.places),
     ...handMade && { handMade },
+    ...making.length > 0 && { remake: remakeOf(making) },
   };
 }
