@@ -39,7 +39,9 @@ async function serve({ cwd, env }) {
     env: { ...env, PWD: cwd },
     stdio: ["ignore", "pipe", "ignore"],
   });
-  const closed = once(child, "close");
+  // Version 1 takes port 4096 whenever it is free, so a shared pool would offer a connection to its last server.
+  const client = Deno.createHttpClient({});
+  const closed = once(child, "close").then(() => client.close());
   const url = await new Promise((resolve, reject) => {
     createInterface({ input: child.stdout }).on("line", (line) => {
       if (line.includes("http://")) resolve(/http:\/\/[\d.:]+/.exec(line)[0]);
@@ -51,8 +53,6 @@ async function serve({ cwd, env }) {
     "content-type": "application/json",
   };
   const readers = [];
-  // Version 1 takes port 4096 whenever it is free, so a shared pool would offer a connection to its last server.
-  const client = Deno.createHttpClient({});
 
   return {
     async call(path, body) {
@@ -86,7 +86,6 @@ async function serve({ cwd, env }) {
     async close() {
       child.kill("SIGKILL");
       await Promise.all([closed, ...readers]);
-      client.close();
     },
   };
 }
