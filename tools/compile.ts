@@ -35,6 +35,8 @@ const SEALED = ["--no-compile-autoload-dotenv", "--no-compile-autoload-bunfig"];
 const BYTECODE = ["--bytecode", "--format=esm", "--trim"];
 const NATIVE = [
   "--aot",
+  // A hook then starts without setting up the modules that it never loads.
+  "--splitting",
   "--trim-locales=en",
   "--no-compile-function-source",
   "--disallow-code-generation-from-strings=strict",
