@@ -127,7 +127,7 @@ export interface Command {
 
 /** Something done outside the working tree. */
 export interface Effect {
-  kind: "commit" | "push" | "pull_request" | "issue" | "release" | "branch" | "package";
+  kind: "commit" | "push" | "pull_request" | "issue" | "release" | "branch" | "package" | "undoing";
   /** Seven digits of a hash, a number, a branch or a tag. */
   key?: string;
   /** What was done to a pull request, an issue or a release, such as `opened` or `merged`. */

@@ -1,4 +1,4 @@
-import type { Agent, Todo } from "../model/handoff.ts";
+import type { Agent, Check, Todo } from "../model/handoff.ts";
 
 /** A checkout of a repository, as far as the transcript shows it. */
 export interface Checkout {
@@ -22,6 +22,8 @@ export interface Memo {
   working?: string;
   /** The directory in which the context began. */
   startedIn?: string;
+  /** The checks as they stood when the work was stashed, and the position of that turn. */
+  stash?: { turnAt: number; checks: Check[] };
   /** Hashes of the texts of the approved plan's todos. */
   planTodos: number[];
   /** Hashes of the latest reports and effects, which a host may log twice. */

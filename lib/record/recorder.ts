@@ -13,6 +13,7 @@ import { Deletions } from "./deletions.ts";
 import { effectOfCall, effectsOf } from "./effects.ts";
 import { emptyMemo, type Memo, remember, take } from "./memo.ts";
 import { Places } from "./places.ts";
+import { noteChecksAndStash } from "./stash.ts";
 import { StoryWriter } from "./story_writer.ts";
 import { changeTodos } from "./todos.ts";
 import { addSample } from "./trend.ts";
@@ -200,7 +201,7 @@ export class Recorder {
     if (deeds.remake) (this.#deletions ??= new Deletions(handoff.files)).doubt(deeds.remake);
     for (const file of deeds.files) this.#touch(file);
     if (deeds.mayChange) noteChange(handoff, ++handoff.steps);
-    noteChecks(handoff, run.command, deeds.checks);
+    noteChecksAndStash(handoff, this.#story, { ...deeds, command: run.command });
     for (const place of deeds.places) this.#places.learn(place);
     for (const effect of effectsOf(run, deeds)) this.#story.done(effect);
     if (deeds.handMade) this.#worked(deeds.handMade);

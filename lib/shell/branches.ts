@@ -82,10 +82,11 @@ function leaves(step: Step): boolean {
   const { name, args, muted } = step;
   const line = [name, ...args].join(" ");
   const isSilent = muted || hasOption(args, /^(?:-q|--quiet)$/);
-  return isSilent && /^git checkout (?:-q |--quiet )?[\w/$-]+(?: -q| --quiet)?$/.test(line) ||
-    /^(?:git switch|git bisect (?:start|reset)|gh pr checkout|gt (?:checkout|co|create|up|down))\b/.test(
-      line,
-    ) ||
+  return isSilent && /^git checkout (?:-q |--quiet )?(?:[\w/$~^-]|\.(?=\d))+(?: -q| --quiet)?$/.test(line) ||
+    /^(?:git switch|git stash branch|git bisect (?:start|reset|good|bad|run)|gh pr checkout|gt (?:checkout|co|create|up|down))\b/
+      .test(
+        line,
+      ) ||
     /^gh pr merge .*(?:-d|--delete-branch)\b/.test(line);
 }
 

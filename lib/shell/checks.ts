@@ -1,6 +1,7 @@
 import { oneLine } from "../text/plain.ts";
 import { type Checker, checkerOf } from "./checkers.ts";
 import type { Check } from "./deeds.ts";
+import { onDetour } from "./detours.ts";
 import { isQuiet, onlyLooks, replayers } from "./looks.ts";
 import { optionOf } from "./options.ts";
 import type { SettledScene } from "./scene.ts";
@@ -12,7 +13,8 @@ const ELSEWHERE = /^(?:-C|--prefix|--cwd|--dir|--directory|--manifest-path)$/;
 /** Tools that print nothing exactly when they pass. */
 const SILENT = /^(?:(?:npx|bunx|pnpm|yarn) )?(?:tsc|tsgo|vue-tsc|eslint|go build|go vet)(?: |$)/;
 /** With these, a run goes on after a part has failed, and ends in the last part's verdict. */
-const GOES_ON = / (?:--workspaces|-ws|--no-bail|--continue|--keep-going)\b|\bmake\b.* -[ki]\b/;
+const GOES_ON =
+  / (?:--workspaces|-ws|--no-bail|--continue|--keep-going)\b|^yarn workspaces|\bmake\b.* -[ki]\b/;
 
 /** The runs of one check in a command line. */
 interface Runs extends Pick<Check, "core" | "directory"> {
@@ -20,13 +22,14 @@ interface Runs extends Pick<Check, "core" | "directory"> {
   kind: Checker["kind"];
 }
 
-/** The steps that check the project, and not a scratch copy of it. */
+/** The steps that check the project, and not a scratch copy or an earlier state of it. */
 export function checkingSteps(
   { steps, isScratch }: Pick<SettledScene, "steps" | "isScratch">,
 ): Map<Step, Checker> {
   const found = new Map<Step, Checker>();
+  const detour = onDetour(steps);
   for (const step of steps) {
-    const checker = onlyLooks(step) || step.name === "git" ? undefined : checkerOf(step);
+    const checker = onlyLooks(step) || step.name === "git" || detour.has(step) ? undefined : checkerOf(step);
     if (!checker) continue;
     const subject = checker.script ?? optionOf(step.args, ELSEWHERE) ?? ".";
     if (!isScratch(step.directory) && !isScratch(pathOf(subject, step.directory))) found.set(step, checker);

@@ -67,6 +67,8 @@ export interface Deeds {
   handMade?: HandMade;
   /** Set if it may have made files that are not in `files`. */
   remake?: Remake;
+  /** Set if it stashed changes and left them there, or brought some back. */
+  stash?: "pushed" | "popped";
 }
 
 /** Searches and listings with no expansion or redirection but `2>`: `cd src && rg -n "a|b" *.ts 2>&1 | head -20` */

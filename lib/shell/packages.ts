@@ -4,7 +4,10 @@ import { isGit, isKnown, type Step } from "./step.ts";
 
 /** `npm i`, `python3 pip install` (from `-m pip`), `dotnet add package` */
 const INSTALL =
-  /^(?:(?:npm|pnpm|bun) (?:install|add|i)|(?:yarn(?: global)?|deno|uv|poetry|pdm|cargo|bundle|pixi|apk) add|(?:(?:uv|py|python[\d.]*) pip|pip[\d.x]*|uv tool|cargo|go|gem|brew|apt|apt-get|dnf|yum|conda|mamba|micromamba|winget|choco) install|go get|composer require|dotnet add package) /;
+  /^(?:(?:npm|pnpm|bun) (?:install|add|i)|(?:yarn(?: global| workspace \S+)?|deno|uv|poetry|pdm|cargo|bundle|pixi|apk) add|(?:(?:uv|py|python[\d.]*) pip|pip[\d.x]*|uv tool|cargo|go|gem|brew|apt|apt-get|dnf|yum|conda|mamba|micromamba|winget|choco) install|go get|composer require|dotnet add package) /;
+/** `npm rm`, `uv remove`, `python3 pip uninstall` */
+const REMOVE =
+  /^(?:(?:npm|pnpm|bun|yarn(?: global| workspace \S+)?|deno|(?:uv|py|python[\d.]*) pip|uv(?: tool)?|poetry|pdm|cargo|bundle|pixi|pip[\d.x]*|gem|brew|apt|apt-get|dnf|yum|conda|mamba|micromamba|winget|choco|composer) (?:uninstall|remove|rm|purge)|dotnet remove package) /;
 const PUBLISH =
   /^(?:(?:npm|pnpm|yarn(?: npm)?|bun|deno|cargo|uv|poetry) publish|twine upload|(?:gem|docker|dotnet nuget) push)(?: |$)/;
 const VALUED =
@@ -13,9 +16,13 @@ const VALUED =
 const INSTALLED = /^(?:Successfully installed |added \d+ package|go: added |Installed \d+ package)/m;
 
 /** The packages that a step installs by name: `zod@4`, `@types/node` or `requests>=2`, but no path. */
-export function installedBy({ name, args }: Step): string[] | undefined {
+export function installedBy(step: Step): string[] | undefined {
+  return packagesOf(step, INSTALL);
+}
+
+function packagesOf({ name, args }: Step, verbs: RegExp): string[] | undefined {
   const words = [name, ...operandsOf(args, VALUED)];
-  const verb = INSTALL.exec(`${words.slice(0, 4).join(" ")} `)?.[0];
+  const verb = verbs.exec(`${words.slice(0, 4).join(" ")} `)?.[0];
   return verb === undefined ? undefined : words.slice(verb.split(" ").length - 1)
     .filter((word) =>
       isKnown(word) && /^[\w@]\S{0,100}$/.test(word) && !/\.(?:txt|whl|tgz|gz|deb)$/.test(word)
@@ -29,7 +36,7 @@ function tagOf(step: Step): string | undefined {
   return operandsOf(step.args, /^(?:-[a-z]*[mFu]|--message)$/)[1];
 }
 
-/** The packages that a command line installed or published, and the tags that it made. */
+/** The packages that a command line installed, removed or published, and the tags that it made. */
 export function packageClaims({ steps, output, isScratch }: Scene): Claim[] {
   const installs = steps.filter(installedBy);
   return steps.flatMap((step): Claim[] => {
@@ -39,8 +46,12 @@ export function packageClaims({ steps, output, isScratch }: Scene): Claim[] {
       return [{ step, effect: { kind: "release", key: tag, text: `made tag ${tag}` } }];
     }
     const words = [name, ...operandsOf(args, VALUED)].slice(0, 3).filter(isKnown).join(" ");
-    const names = installedBy(step) ?? [];
-    if (!names.length && !PUBLISH.test(words) || hasOption(args, /^--(?:dry-run|help)$/)) return [];
+    const removed = packagesOf(step, REMOVE);
+    const names = removed ?? installedBy(step) ?? [];
+    const pretends = hasOption(args, /^--(?:dry-run|simulate|download-only|assumeno|help)$/) ||
+      name.startsWith("apt") && hasOption(args, /^-[yq]*[sd]/) ||
+      /^(?:brew|go)$/.test(name) && args.includes("-n");
+    if (!names.length && !PUBLISH.test(words) || pretends) return [];
     if (!names.length) {
       const published = /^\+ (\S+@\d\S*)$/m.exec(output)?.[1];
       return [{
@@ -52,6 +63,7 @@ export function packageClaims({ steps, output, isScratch }: Scene): Claim[] {
     const machineWide = /^(?:brew|apt|dnf|yum|apk|pipx|winget|choco)/.test(name) ||
       hasOption(args, /^(?:-g|--global)$/);
     if (!machineWide && (isScratch(directory) || [step.program, ...args].some(isScratch))) return [];
+    if (removed) return [{ step, effect: { kind: "undoing", text: `removed package ${names.join(", ")}` } }];
     const shown = installs.length === 1 && INSTALLED.test(output);
     return [{
       step,

@@ -5,6 +5,7 @@ import defer * as branches from "./branches.ts";
 import { checkingSteps, checksOf } from "./checks.ts";
 import defer * as commits from "./commits.ts";
 import type { Deeds, Run } from "./deeds.ts";
+import { stashOf } from "./detours.ts";
 import { filesOf } from "./files.ts";
 import defer * as forge from "./forge.ts";
 import { handMadeOf } from "./hand_made.ts";
@@ -19,6 +20,7 @@ import { settle } from "./settle.ts";
 import { signsOf } from "./signs.ts";
 
 import { isGit, isKnown, pathOf, type Step } from "./step.ts";
+import defer * as undoings from "./undoings.ts";
 import { walk } from "./walk.ts";
 import defer * as worktrees from "./worktrees.ts";
 
@@ -44,9 +46,11 @@ function claimsOf(scene: Scene): Claim[] {
     ...uses("push") ? pushes.pushClaims(scene) : [],
     ...usesForge ? forge.forgeClaims(scene) : [],
     ...usesForge ||
-        uses("status", "checkout", "switch", "branch", "rebase", "rev-parse", "symbolic-ref", "worktree")
+        uses("status", "checkout", "switch", "branch", "rebase", "rev-parse", "symbolic-ref", "worktree") ||
+        uses("stash", "bisect")
       ? branches.branchClaims(scene)
       : [],
+    ...uses("reset", "branch", "tag") ? undoings.undoingClaims(scene) : [],
     ...uses("worktree", "init", "clone") ? worktrees.worktreeClaims(scene) : [],
     ...scene.steps.every(onlyLooks) ? [] : packageClaims(scene),
   ];
@@ -115,6 +119,7 @@ export function prove(run: Run, project: string | null): Deeds {
     }
   }
   const handMade = handMadeOf(run.command, settled);
+  const stash = stashOf(settled);
   return {
     checks: checkers.size ? checksOf(settled, { checkers, changing }) : [],
     mayChange: changing.length > 0,
@@ -122,6 +127,7 @@ export function prove(run: Run, project: string | null): Deeds {
     effects: distinct(deeds.effects),
     places: distinct(deeds.places),
     ...handMade && { handMade },
+    ...stash && { stash },
     ...making.length > 0 && { remake: remakeOf(making) },
   };
 }

@@ -24,6 +24,8 @@ const DOUBT =
   /(?<!\b0 |\bno |\w)(?:fail|error|err!|exception|traceback|panic|fatal|killed|abort|interrupt|terminated|timed out|not met)(?!\w*:? +0\b)/i;
 /** A count of tests whose first line, the count of files that did not even load, was cut off. */
 const HALF_SUMMARY = /^\s*Tests:? .*\n\s*(?:Snapshots:|Start at)/;
+/** Playwright lists its failures right above `20 passed (9s)`, so only a blank line shows that none was cut off. */
+const HEADLESS_COUNT = /^(?:.*\n(?: {2}.*\n)*)? *\d+ passed \([\d.]+(?:ms|[smh])\)/;
 
 /** The first line that a pattern matches. */
 export function lineWith(output: string, pattern: RegExp): string | undefined {
@@ -64,7 +66,8 @@ export interface View {
 
 /** Whether an output that reports no failure ends in a verdict of success that can be trusted. */
 export function showsPass(output: string, { filters, ended, testsOnly }: View): boolean {
-  if (HALF_SUMMARY.test(output)) return false;
+  const isEnd = filters.some(({ name }) => name === "tail" || name === "select-object");
+  if (HALF_SUMMARY.test(output) || isEnd && HEADLESS_COUNT.test(output)) return false;
   const lines = lastLines(output);
   const at = lines.findLastIndex((line) =>
     TESTS_PASSED.test(line) || PART_PASSED.test(line) || !testsOnly && OTHER_PASSED.test(line)

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { claude } from "../../tools/sessions/claude.ts";
-import { recordOf, results, testEachHost } from "./record_of.ts";
+import { recordOf, results, testEachHost, texts } from "./record_of.ts";
 
 testEachHost("a check is kept exactly as it was run, with its latest result", (start) => {
   const command = "cd api && TZ=UTC uv run pytest -k 'tax and not slow'";
@@ -58,4 +58,39 @@ Deno.test("a pass in one folder does not outdate a failure in another", () => {
     "cd api && npm test": "failed",
     "cd web && npm test": "passed",
   });
+});
+
+const BROKEN = { exitCode: 1, output: "1 failed" };
+
+testEachHost("a pass without the stashed work does not erase a failure", (start) => {
+  const session = start().user("Fix it.").run("npm test", BROKEN).run("git stash").run("npm test");
+  assert.deepEqual(results(recordOf(session)), { "npm test": "passed" });
+  assert.deepEqual(results(recordOf(session.run("git stash pop"))), { "npm test": "failed" });
+});
+
+for (
+  const [expected, ...commands] of [
+    [{ "npm test": "failed" }, "git stash && npm test", "git stash pop"],
+    [{ "npm test": "failed" }, "git stash -u", "npm test && git stash pop"],
+    [{ "git stash pop && npm test": "passed" }, "git stash", "git stash pop && npm test"],
+    [{ "npm test && git stash": "stale" }, "npm test && git stash", "git stash apply"],
+    [{ "npm test": "stale" }, "npm test", "git stash pop"],
+  ]
+) {
+  Deno.test(`after a failure and \`${commands.join("`, `")}\`, the tests are ${Object.values(expected)}`, () => {
+    const session = claude().user("Fix it.").run("npm test", BROKEN);
+    for (const command of commands) session.run(command);
+    assert.deepEqual(results(recordOf(session)), expected);
+  });
+}
+
+Deno.test("work that goes on for turns beside a stash keeps its results, and the stash is told", () => {
+  const session = claude().user("Fix it.").run("npm test", BROKEN).run("git stash").reply("It is put away.")
+    .user("Do the other thing.").run("npm test").run("git stash pop");
+  const record = recordOf(session);
+  assert.deepEqual(results(record), { "npm test": "stale" });
+  assert.deepEqual(texts(record.story.filter(({ who }) => who === "note")), [
+    "the agent put changes away with git stash",
+    "the agent brought stashed changes back",
+  ]);
 });

@@ -72,6 +72,17 @@ table("a check of a scratch copy is left out", identities, [
   ["cd /tmp/tree && npm test", "/tmp/tree: npm test", { worktrees: ["/tmp/tree"] }],
 ]);
 
+table("a check of the project without its work is left out", identities, [
+  ["git checkout main && npm test; git checkout -", ""],
+  ["git switch -c fix && npm test", ".: npm test"],
+  ["git stash -q && npm test; git stash pop", ""],
+  ["git stash push src/a.ts; pytest; git stash pop -q && pytest -x", ".: pytest -x"],
+  ["git stash && git pull && git stash pop && npm test", ".: npm test"],
+  ["git stash && npm test", ".: npm test"],
+  ["git stash list; npm test; git stash pop", ".: npm test"],
+  ["git stash --keep-index && npm test; git stash pop", ".: npm test"],
+]);
+
 table("an exit code counts only for the check that it belongs to", statuses, [
   ["npm test", "passed", printed("ok: reports 1 error for a bad file")],
   ["npm test", "unknown", printed("Tests: 2 failed, 3 passed")],
@@ -109,6 +120,14 @@ table("an exit code counts only for the check that it belongs to", statuses, [
 ]);
 
 table("the output settles a check only if it is the check's own and whole", statuses, [
+  ["npx playwright test | tail -1", "unknown", printed("  20 passed (9.1s)")],
+  [
+    "npx playwright test | tail -3",
+    "unknown",
+    printed("[webkit] › a.spec.ts:3:1 › pays\n  1 skipped\n  20 passed (1.2m)"),
+  ],
+  ["npx playwright test | tail -3", "passed", printed("  ✓ 20 a.spec.ts:3:1 › pays\n\n  20 passed (9.1s)")],
+  ["yarn workspaces foreach -A run test | tail -2", "unknown", printed("3 passed\nDone in 3s")],
   ["npm test 2>&1 | tail -3", "failed", printed("Tests: 2 failed, 10 passed")],
   ["npm test | tail", "passed", printed("console.error: slow\nTests: 0 failed, 12 passed")],
   ["npm test | tail", "passed", printed("✓ stops after 3 failed attempts\n4 passed")],

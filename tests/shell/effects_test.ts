@@ -96,8 +96,28 @@ table("pull requests, issues and releases are named", texts, [
   ["gh api repos/a/b/pulls/12/comments", ""],
 ]);
 
+table("what is taken back is told", texts, [
+  ["git reset --soft HEAD~1", "took back 1 commit with git reset --soft"],
+  ["git reset HEAD^^", "took back 2 commits with git reset --mixed"],
+  ["git reset -q --hard origin/main", "reset the branch to origin/main with git reset --hard"],
+  ["git reset 7c1e9ab", "reset the branch to 7c1e9ab with git reset --mixed"],
+  ["git branch -D tax fee && git tag -d v1", "deleted branch tax, fee; deleted tag v1"],
+  ["npm uninstall zod && python -m pip uninstall -y httpx", "removed package zod; removed package httpx"],
+  ...`git reset, git reset --hard, git reset --hard HEAD, git reset src, git reset HEAD a.ts, git reset HEAD~1 -- a.ts,
+  git reset --hard $BASE, git branch -d $OLD, git branch -dr origin/tax, cd /tmp/try && git reset --hard HEAD~1,
+  npm uninstall --dry-run zod`.split(/,\s+/).map((command) => [command, ""]),
+  ["git branch -d tax", "", failed("error: the branch 'tax' is not fully merged")],
+]);
+
 table("branches, tags and packages are named", texts, [
-  ["git switch -c tax && git branch old && git branch -d x", "made branch tax; made branch old"],
+  ["yarn workspace api add zod", "installed zod"],
+  ["apt-get install -s jq; brew install -n jq; dnf install --assumeno jq", ""],
+  ["apt-get install -s jq", ""],
+  ["sudo apt-get install -yq jq", "installed jq"],
+  [
+    "git switch -c tax && git branch old && git branch -d x",
+    "made branch tax; made branch old; deleted branch x",
+  ],
   ["git tag -a v2 -m Two && git tag -l 'v*'", "made tag v2"],
   ["npm publish", "published shop@2.0.0", printed("+ shop@2.0.0")],
   ["npm publish --dry-run", "", printed("+ shop@2.0.0")],

@@ -7,6 +7,10 @@ const places = (deeds) =>
     .join(", ");
 
 table("a branch belongs to the directory in which git named it", places, [
+  ["git checkout -q v1.2.0", ". branch="],
+  ["git checkout -q HEAD~2", ". branch="],
+  ["git checkout -q a.ts", ""],
+  ["git stash branch tax", ". branch="],
   ["git -C ../api status", "/home/ana/api branch=tax", printed("On branch tax\nnothing to commit")],
   [
     "git status; cd web && git status",
