@@ -155,7 +155,7 @@ export function composeBrief(whole: Handoff, options: BriefOptions): Brief {
       title: STORY,
       lines: lines.some((line) => line.startsWith("User: "))
         ? [STORY_NOTE, ...lines]
-        : lines.every((line) => line.startsWith("Note: "))
+        : lines.every((line) => line === `Note: ${OPEN_TURN}`)
         ? []
         : lines,
     };

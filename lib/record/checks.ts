@@ -20,12 +20,15 @@ export function noteChange(handoff: Handoff, step: number): void {
   }
 }
 
-/** Records the checks of a command line. Only a later run of the same command in the same directory replaces one. */
-export function noteChecks(handoff: Handoff, line: string, ran: Deeds["checks"]): void {
+/**
+ * Records checks. `line` is the whole command line, where it ran no other check. Only a later run of the same
+ * command in the same directory replaces one.
+ */
+export function noteChecks(handoff: Handoff, line: string | undefined, ran: Deeds["checks"]): void {
   for (const { status, evidence, outdated, ...raw } of ran) {
     const core = clipEnd(scrubWithin(raw.core, 4 * LONGEST_COMMAND), LONGEST_COMMAND);
     const directory = raw.directory && scrubWithin(raw.directory, 4096);
-    const command = ran.length === 1 && line.length <= LONGEST_COMMAND ? scrub(line.trim()) : core;
+    const command = line && line.length <= LONGEST_COMMAND ? scrub(line.trim()) : core;
     const check: Check = {
       command,
       status: outdated && status === "passed" ? "stale" : status,

@@ -22,8 +22,10 @@ export interface Memo {
   working?: string;
   /** The directory in which the context began. */
   startedIn?: string;
-  /** The checks as they stood when the work was stashed, and the position of that turn. */
-  stash?: { turnAt: number; checks: Check[] };
+  /** The checks as they stood at a `git stash`, with the positions of that turn and of the first work since. */
+  stash?: { directory: string; turnAt: number; workedAt?: number; checks: Check[] };
+  /** The step of the last commit. */
+  committed: number;
   /** Hashes of the texts of the approved plan's todos. */
   planTodos: number[];
   /** Hashes of the latest reports and effects, which a host may log twice. */
@@ -41,6 +43,7 @@ export function emptyMemo(): Memo {
     checkouts: [],
     planTodos: [],
     told: [],
+    committed: 0,
     calls: 0,
   };
 }

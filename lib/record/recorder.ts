@@ -13,7 +13,7 @@ import { Deletions } from "./deletions.ts";
 import { effectOfCall, effectsOf } from "./effects.ts";
 import { emptyMemo, type Memo, remember, take } from "./memo.ts";
 import { Places } from "./places.ts";
-import { noteChecksAndStash } from "./stash.ts";
+import { Stash } from "./stash.ts";
 import { StoryWriter } from "./story_writer.ts";
 import { changeTodos } from "./todos.ts";
 import { addSample } from "./trend.ts";
@@ -39,11 +39,13 @@ export class Recorder {
   readonly #story: StoryWriter;
   readonly #conversation: Conversation;
   readonly #places: Places;
+  readonly #stash: Stash;
 
   constructor(readonly handoff: Handoff, memo: Partial<Memo> = {}) {
     this.memo = { ...emptyMemo(), ...memo };
     this.#story = new StoryWriter(handoff, this.memo);
     this.#conversation = new Conversation(handoff, this.#story);
+    this.#stash = new Stash(handoff, this.#story);
     this.#places = new Places(handoff, this.memo);
   }
 
@@ -198,10 +200,19 @@ export class Recorder {
   #ran(run: Command): void {
     const { handoff, memo } = this;
     const deeds = this.#deedsOf(run);
-    if (deeds.remake) (this.#deletions ??= new Deletions(handoff.files)).doubt(deeds.remake);
+    if (deeds.remade) (this.#deletions ??= new Deletions(handoff.files)).doubt(deeds.remade, memo.committed);
     for (const file of deeds.files) this.#touch(file);
     if (deeds.mayChange) noteChange(handoff, ++handoff.steps);
-    noteChecksAndStash(handoff, this.#story, { ...deeds, command: run.command });
+    const line = deeds.checks.length === 1 ? run.command : undefined;
+    noteChecks(handoff, line, deeds.checks.filter(({ pastStash }) => !pastStash));
+    if (deeds.stash) {
+      this.#stash.change({ ...deeds.stash, directory: scrubWithin(deeds.stash.directory, 4096) });
+    }
+    noteChecks(handoff, line, deeds.checks.filter(({ pastStash }) => pastStash));
+    if (deeds.effects.some(({ kind }) => kind === "commit")) {
+      memo.committed = handoff.steps;
+      this.#stash.work();
+    }
     for (const place of deeds.places) this.#places.learn(place);
     for (const effect of effectsOf(run, deeds)) this.#story.done(effect);
     if (deeds.handMade) this.#worked(deeds.handMade);
@@ -230,7 +241,11 @@ export class Recorder {
     const outdated = handoff.checks.some(({ core, step }) =>
       core === checks[0]?.core && step < handoff.changed_step
     );
-    noteChecks(handoff, command, checks.map((check) => outdated ? { ...check, outdated } : check));
+    noteChecks(
+      handoff,
+      checks.length === 1 ? command : undefined,
+      checks.map((check) => outdated ? { ...check, outdated } : check),
+    );
     for (const { text } of effects) this.#story.done(text);
   }
 
@@ -269,6 +284,7 @@ export class Recorder {
       if (!isScratch(path, handoff.work_directory ?? handoff.cwd)) noteChange(handoff, step);
       this.#places.workIn(folderOf(path));
       this.#conversation.change();
+      this.#stash.work();
     }
     const file = this.#files.get(comparable(path));
     if (!file) {

@@ -1,28 +1,38 @@
 import type { Handoff } from "../model/handoff.ts";
-import type { Deeds } from "../shell/deeds.ts";
-import { noteChecks } from "./checks.ts";
+import type { StashChange } from "../shell/deeds.ts";
+import { noteChange } from "./checks.ts";
 import type { StoryWriter } from "./story_writer.ts";
 
 /**
- * Records a command's checks, and what it did to the stash. What is run between a stash and its pop in one
- * turn tests the project without the work, so the results from before the stash then stand again.
+ * Follows `git stash`. What is checked between a stash and its pop is the project without the work. If nothing
+ * else was done meanwhile, the pop brings back the state from before, and so its results too.
  */
-export function noteChecksAndStash(
-  handoff: Handoff,
-  story: StoryWriter,
-  { command, checks, stash }: Pick<Deeds, "checks" | "stash"> & { command: string },
-): void {
-  const { memo } = story;
-  const before = handoff.checks;
-  const kept = stash === "popped" && memo.stash?.turnAt === handoff.turn_at ? memo.stash.checks : undefined;
-  if (kept) handoff.checks = kept;
-  noteChecks(handoff, command, kept ? checks.filter(({ outdated }) => !outdated) : checks);
-  if (!stash) return;
+export class Stash {
+  constructor(readonly handoff: Handoff, readonly story: StoryWriter) {}
 
-  const ranFirst = checks.every(({ outdated }) => outdated);
-  memo.stash = stash === "pushed"
-    ? { turnAt: handoff.turn_at, checks: ranFirst ? handoff.checks : before }
-    : undefined;
-  const text = stash === "pushed" ? "put changes away with git stash" : "brought stashed changes back";
-  story.add({ who: "note", text: `the agent ${text}` });
+  /** Work is stashed, or brought back. */
+  change({ action, directory }: StashChange): void {
+    const { handoff, story, story: { memo } } = this;
+    const { stash } = memo;
+    // A host may report the files that the pop itself changes, in the pop's own row.
+    const isSame = stash?.directory === directory && stash.turnAt === handoff.turn_at &&
+      (stash.workedAt ?? story.at) === story.at;
+    if (action === "pop" && isSame) {
+      handoff.checks = stash.checks;
+      noteChange(handoff, handoff.changed_step);
+    }
+    memo.stash = action === "push"
+      ? { directory, turnAt: handoff.turn_at, checks: handoff.checks.map((check) => ({ ...check })) }
+      : undefined;
+    const text = action === "push"
+      ? "ran git stash, which puts changes away"
+      : "brought stashed changes back";
+    story.add({ who: "note", text: `the agent ${text}` });
+  }
+
+  /** A file is changed, or a commit made. */
+  work(): void {
+    const { memo: { stash }, at } = this.story;
+    if (stash) stash.workedAt ??= at;
+  }
 }

@@ -77,17 +77,18 @@ function askedFor(step: Step): string | undefined {
   return isKnown(name) ? name : undefined;
 }
 
+/** `git checkout -q main`, `v1.2` or `HEAD~1`, but not `a.ts` */
+const BARE_CHECKOUT = /^git checkout (?:-q |--quiet )?(?:[\w/$~^-]|\.(?=\d))+(?: -q| --quiet)?$/;
+/** `git bisect good`, `gh pr checkout 3`, `gh pr merge -d` */
+const MOVES =
+  /^(?:git switch|git stash branch|git bisect (?:start|reset|good|bad|run)|gh pr (?:checkout|merge .*(?:-d|--delete-branch))|gt (?:checkout|co|create|up|down))\b/;
+
 /** Whether a step leaves the branch without saying for which, so that the known one may be wrong. */
 function leaves(step: Step): boolean {
   const { name, args, muted } = step;
   const line = [name, ...args].join(" ");
   const isSilent = muted || hasOption(args, /^(?:-q|--quiet)$/);
-  return isSilent && /^git checkout (?:-q |--quiet )?(?:[\w/$~^-]|\.(?=\d))+(?: -q| --quiet)?$/.test(line) ||
-    /^(?:git switch|git stash branch|git bisect (?:start|reset|good|bad|run)|gh pr checkout|gt (?:checkout|co|create|up|down))\b/
-      .test(
-        line,
-      ) ||
-    /^gh pr merge .*(?:-d|--delete-branch)\b/.test(line);
+  return isSilent && BARE_CHECKOUT.test(line) || MOVES.test(line);
 }
 
 /** The branches that a command line made, and those that it shows to be checked out. */

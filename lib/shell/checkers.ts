@@ -16,7 +16,7 @@ const MOST_WORDS = 9;
 
 /** `pytest`, `go test`, `node --import tsx --test` */
 const TESTS =
-  /^(?:pytest|unittest|jest|vitest|mocha|jasmine|ava|tap|rspec|phpunit|pest|ctest|bats|prove|busted|invoke-pester|gotestsum|(?:ginkgo|cargo llvm-cov)(?! [a-z]+(?: |$))|npm t|cypress run|karma start|rebar3 (?:eunit|ct)|(?:playwright|react-scripts|hardhat|manage\.py|django(?:-admin)?|artisan|ng|go|cargo(?: miri)?|cross|deno|bun|dotnet|swift|zig|mix|flutter|dart|bazel(?:isk)?|buck2?|stack|cabal|dune|lein|rails|sbt|meson|forge|terraform) (?:test|nextest)|(?:node|tsx)\b.{0,100} --test)(?= |$)/;
+  /^(?:pytest|unittest|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|busted|prove -\w+|invoke-pester|gotestsum|(?:jasmine|ginkgo|cargo llvm-cov)(?! [a-z]+(?: |$))|npm t|cypress run|karma start|rebar3 (?:eunit|ct)|(?:playwright|react-scripts|hardhat|manage\.py|django(?:-admin)?|artisan|ng|go|cargo(?: miri)?|cross|deno|bun|dotnet|swift|zig|mix|flutter|dart|bazel(?:isk)?|buck2?|stack|cabal|dune|lein|rails|sbt|meson|forge|terraform) (?:test|nextest)|(?:node|tsx)\b.{0,100} --test)(?= |$)/;
 /** `tsc`, `ruff check`, `cargo clippy`, `prettier . --check` */
 const STATIC =
   /^(?:tsc|tsgo|vue-tsc|svelte-check|eslint|oxlint|stylelint|knip|mypy|(?:based)?pyright|flake8|pylint|phpstan|psalm|rubocop|(?:swift|action|tf|hado|yaml|markdown|ansible-)lint|shellcheck|staticcheck|golangci-lint run|terraform validate|(?:ruff|ty|biome|astro|helm) (?:check|lint|ci)|(?:next|nux[it]|vite|astro|ng|react-scripts) (?:build|lint|typecheck)|(?:go|cargo|deno|dotnet|swift|mix|flutter|dart|bazel(?:isk)?|buck2?|stack|cabal|dune|sbt) (?:build|vet|check|clippy|credo|lint|compile|analyze)|dotnet format\b.{0,100} --verify-no-changes|(?:prettier|black|isort|(?:cargo|deno|terraform) fmt|ruff format|node)\b.{0,100} --?check(?:-only)?)(?= |$)/;
@@ -24,12 +24,13 @@ const STATIC =
 const BUILDS =
   /^(?:tox|nox|ninja|msbuild|zig build|nix flake check|pre-commit run|cmake --build|xcodebuild\b.{0,300} (?:test|build)|(?:mise run|make|just|npm run) ci|make(?: all| -[js]\d*| -C \S+| \d+| \w+=\S*)*$|mvnw?\b.{0,100} (?:package|install))(?= |$)/;
 const TASK_RUNNER =
-  /^(?:npm|pnpm|yarn|bun|deno|mise|make|just|task|rake|turbo|nx|lerna|rush|moon|composer|hatch|pdm|rye|pixi|devbox|mvnw?|gradlew?)$/;
+  /^(?:npm|pnpm|yarn|bun|deno|mise|make|just|task|rake|turbo|nx|lerna|rush|composer|hatch|pdm|rye|pixi|devbox|mvnw?|gradlew?)$/;
 /** What picks a package or a toolchain, and may be named anything: `yarn workspace e2e`, `cargo +nightly -q` */
 const SELECTION =
   /^(?:(yarn) (?:workspace \S+|workspaces(?: foreach(?: --(?:from|include|exclude) \S+| -\S+)*)?)|(cargo|go)(?: -C \S+| [+-]\S+)+)(?= )/;
 /** These name a project or a configuration next, which is no task. */
-const BEFORE_NAME = /^(?:-[wCFfxp]|-pl|--(?:filter|prefix|workspace|cwd|dir|scope|projects?|configuration))$/;
+const BEFORE_NAME =
+  /^(?:-[wCFfxpe]|-pl|--(?:env|environment|filter|prefix|workspace|cwd|dir|scope|projects?|configuration))$/;
 /** `test:unit`, `:app:testDebug` and `typecheck`, but not `latest` or `checkout` */
 const TEST_TASK = /(?<![a-z])(?:(?:unit|py|vi)?tests?|specs?|e2e)(?![a-z])|[a-z]Test/;
 const STATIC_TASK = /(?<![a-z])(?:(?:es)?lint|type-?check|check[-:]types|tsc|vet|clippy)(?![a-z])/;
@@ -54,8 +55,8 @@ function ofTask(words: string[]): Checker | undefined {
     /^(?:make|rake|turbo|mvn|gradle)/.test(words[0]!) || /^(?:affected|run-many)$/.test(own[0] ?? "")
       ? own
       : own.filter((word) => !/^(?:run|run-script|task)$/.test(word)).slice(0, 1);
-  // Nx and moon put the project first: `api-e2e:serve`.
-  const projectFirst = words[0] === "moon" || words[0] === "nx" && own[0] === "run";
+  // These put the project or the environment first: `api-e2e:serve`.
+  const projectFirst = /^(?:nx|hatch)$/.test(words[0]!) && own[0] === "run";
   const text = tasks.map((task) => projectFirst ? task.replace(/^[^:]*:/, "") : task).filter((task) =>
     !/(?:^|[:-])(?:clean|deploy|publish|setup|seed|db)(?:$|[:-])/.test(task)
   ).join(" ");

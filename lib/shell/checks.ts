@@ -140,7 +140,7 @@ function evidenceIn(output: string): Pick<Check, "evidence"> {
 /** The checks that a command line ran or may have run. `changing` are the steps that may have changed files. */
 export function checksOf(
   scene: SettledScene,
-  { checkers, changing }: { checkers: Map<Step, Checker>; changing: Step[] },
+  { checkers, changing, stash }: { checkers: Map<Step, Checker>; changing: Step[]; stash?: Step },
 ): Check[] {
   const { steps, outcomes, output } = scene;
   const all = runsOf(checkers, scene).map((runs) => ({ ...runs, status: statusOf(runs, scene) }));
@@ -164,6 +164,7 @@ export function checksOf(
     if (
       changing.some((later) => steps.indexOf(later) > steps.indexOf(step) && !step.filters.includes(later))
     ) check.outdated = true;
+    if (stash && steps.indexOf(step) > steps.indexOf(stash)) check.pastStash = true;
     return check;
   });
 }

@@ -24,6 +24,8 @@ export interface Check {
   evidence?: string;
   /** Whether a later step of the same line may have changed files. */
   outdated?: boolean;
+  /** Whether it ran after the line's change to the stash. */
+  pastStash?: boolean;
   /** For a chain that failed at an unknown link, the cores of its checks. Later runs report these one by one. */
   parts?: string[];
 }
@@ -53,8 +55,11 @@ export interface HandMade {
   command: string;
 }
 
-/** The names of the deleted files that a command may have made again, or that it may be any of them. */
-export type Remake = string[] | "any";
+/** Work that a command line stashed and left there, or brought back. */
+export interface StashChange {
+  action: "push" | "pop";
+  directory: string;
+}
 
 /** What a command proves. The lists are in the order of its steps, and nothing in them is redacted. */
 export interface Deeds {
@@ -65,10 +70,9 @@ export interface Deeds {
   effects: Effect[];
   places: Place[];
   handMade?: HandMade;
-  /** Set if it may have made files that are not in `files`. */
-  remake?: Remake;
-  /** Set if it stashed changes and left them there, or brought some back. */
-  stash?: "pushed" | "popped";
+  /** The keys of the files, deleted before it, that it may have made again. */
+  remade?: string[];
+  stash?: StashChange;
 }
 
 /** Searches and listings with no expansion or redirection but `2>`: `cd src && rg -n "a|b" *.ts 2>&1 | head -20` */

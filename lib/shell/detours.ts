@@ -1,14 +1,22 @@
-import type { Deeds } from "./deeds.ts";
-import { hasOption } from "./options.ts";
+import type { StashChange } from "./deeds.ts";
+import { hasOption, operandsOf } from "./options.ts";
 import type { SettledScene } from "./scene.ts";
-import { isGit, type Step } from "./step.ts";
+import { isGit, isKnown, type Step } from "./step.ts";
+
+const STASHED = /^Saved working directory /m;
+/** After a conflict the changes are back too, although the stash is kept. */
+const POPPED = /^(?:Dropped (?:refs\/)?stash@|The stash entry is kept)/m;
 
 /** With its index kept, what stays is the work that is about to be committed. */
 const stashes = (step: Step): boolean =>
   isGit(step, "stash") && /^(?:push$|save$|-)/.test(step.args[1] ?? "push") &&
   !hasOption(step.args, /^(?:-k|--keep-index|-h|--help)$/);
 const pops = (step: Step): boolean => isGit(step, "stash") && /^(?:pop|apply)$/.test(step.args[1] ?? "");
-const switches = (step: Step): boolean => isGit(step, "checkout", "switch");
+const checksOut = (step: Step): boolean => isGit(step, "checkout", "switch");
+/** `checkout main` and `checkout HEAD~1 -- a.ts`, but not a new branch, `checkout -- a.ts` or `checkout a.ts` */
+const visits = (step: Step): boolean =>
+  checksOut(step) && !hasOption(step.args, /^(?:-q?[bBcC]|--create)$/) && step.args[1] !== "--" &&
+  !/^(?:\.|HEAD)$|\.[a-z]+$/.test(operandsOf(step.args)[1] ?? "");
 
 /** The steps that run while the work is stashed or another state is checked out, in a line that then comes back. */
 export function onDetour(steps: readonly Step[]): Set<Step> {
@@ -24,13 +32,18 @@ export function onDetour(steps: readonly Step[]): Set<Step> {
     }
     return found;
   };
-  return new Set([...between(stashes, pops), ...between(switches, switches)]);
+  return new Set([...between(stashes, pops), ...between(visits, checksOut)]);
 }
 
-/** Whether a line leaves the work stashed, or brings back what an earlier one has stashed. */
-export function stashOf({ steps, outcomes, output, isScratch }: SettledScene): Deeds["stash"] {
+/** The step with which a line leaves the work stashed, or brings back what an earlier line has stashed. */
+export function stashOf(
+  { steps, outcomes, output, isScratch }: SettledScene,
+): { step: Step; change: StashChange } | undefined {
   const own = steps.filter((step) => (stashes(step) || pops(step)) && !isScratch(step.directory));
   const [step] = own;
-  if (!step || own.length > 1 || !outcomes.get(step)!.ok) return undefined;
-  return pops(step) ? "popped" : output.includes("No local changes to save") ? undefined : "pushed";
+  if (!step || own.length > 1 || !isKnown(step.directory)) return undefined;
+  const action = pops(step) ? "pop" : "push";
+  const done = (action === "pop" ? POPPED : STASHED).test(output) ||
+    outcomes.get(step)!.ok && !output.includes("No local changes to save");
+  return done ? { step, change: { action, directory: step.directory } } : undefined;
 }

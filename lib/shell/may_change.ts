@@ -14,7 +14,7 @@ const GIT_SPARES =
   /^(?:stash (?:list|show|drop)|submodule status|apply.* --(?:check|stat)|restore --staged(?!.* (?:-W|--worktree))|reset(?!.* --(?:hard|merge|keep))|clean -\w*n|rm.* --cached|(?:checkout|switch)(?: -q)? -[bBcC] \S+$)/;
 /** `eslint --fix`, `npm run lint:fix`, `make fmt test`, `jest -u`, `rubocop -a` */
 const FIXES =
-  / --(?:fix|write|apply|update|auto-?correct|snapshot-update|bless)|\w[:-](?:fix|update)\b|^(?:make|just|rake) .*\b(?:fix|fmt|format|generate)(?: |$)|(?:jest|test) .*(?<= )-u\b|go test .*-update|rubocop .*(?<= )-[aA]\b|pre-commit/;
+  / --(?:fix|write|apply|update|auto-?correct|snapshot-update|bless|alter|auto-promote)|markdownlint .*(?<= )-f\b|\w[:-](?:fix|update)\b|^(?:make|just|rake) .*\b(?:fix|fmt|format|generate)(?: |$)|(?:jest|test) .*(?<= )-u\b|go test .*-update|rubocop .*(?<= )-[aA]\b|pre-commit/;
 
 function runChanges(step: Step, matters: (path: string) => boolean): boolean {
   const { name, args, directory } = step;

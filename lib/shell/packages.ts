@@ -11,7 +11,7 @@ const REMOVE =
 const PUBLISH =
   /^(?:(?:npm|pnpm|yarn(?: npm)?|bun|deno|cargo|uv|poetry) publish|twine upload|(?:gem|docker|dotnet nuget) push)(?: |$)/;
 const VALUED =
-  /^(?:-[rectinpwCF]|--(?:requirement|editable|filter|workspace|prefix|cwd|dir|registry|(?:extra-)?index(?:-url)?|target|python|group|features|version|path|git|name|channel|tag|cache|access|otp))$/;
+  /^(?:-[rectinpwCF]|-d?G|--(?:package|optional|feature|script|requirement|editable|filter|workspace|prefix|cwd|dir|registry|(?:extra-)?index(?:-url)?|target|python|group|features|version|path|git|name|channel|tag|cache|access|otp))$/;
 /** What installers print at the end: `Successfully installed x`, `added 3 packages`, `go: added x` */
 const INSTALLED = /^(?:Successfully installed |added \d+ package|go: added |Installed \d+ package)/m;
 
@@ -21,11 +21,11 @@ export function installedBy(step: Step): string[] | undefined {
 }
 
 function packagesOf({ name, args }: Step, verbs: RegExp): string[] | undefined {
-  const words = [name, ...operandsOf(args, VALUED)];
+  const words = [name, ...operandsOf(args, name === "gem" ? /^(?:-v|--version)$/ : VALUED)];
   const verb = verbs.exec(`${words.slice(0, 4).join(" ")} `)?.[0];
   return verb === undefined ? undefined : words.slice(verb.split(" ").length - 1)
     .filter((word) =>
-      isKnown(word) && /^[\w@]\S{0,100}$/.test(word) && !/\.(?:txt|whl|tgz|gz|deb)$/.test(word)
+      isKnown(word) && /^[\w@]\S{0,100}$/.test(word) && !/\.(?:txt|whl|tgz|gz|deb)$|@none$/.test(word)
     );
 }
 
@@ -63,6 +63,7 @@ export function packageClaims({ steps, output, isScratch }: Scene): Claim[] {
     const machineWide = /^(?:brew|apt|dnf|yum|apk|pipx|winget|choco)/.test(name) ||
       hasOption(args, /^(?:-g|--global)$/);
     if (!machineWide && (isScratch(directory) || [step.program, ...args].some(isScratch))) return [];
+    if (removed && /not installed|^up to date/m.test(output)) return [];
     if (removed) return [{ step, effect: { kind: "undoing", text: `removed package ${names.join(", ")}` } }];
     const shown = installs.length === 1 && INSTALLED.test(output);
     return [{

@@ -14,7 +14,7 @@ import { mayChange } from "./may_change.ts";
 import { hasOption, operandsOf } from "./options.ts";
 import { packageClaims } from "./packages.ts";
 import defer * as pushes from "./pushes.ts";
-import { makingSteps, remakeOf } from "./remakes.ts";
+import { remadeBy, remakeKey } from "./remakes.ts";
 import type { Claim, Scene, SettledScene } from "./scene.ts";
 import { settle } from "./settle.ts";
 import { signsOf } from "./signs.ts";
@@ -93,8 +93,12 @@ export function prove(run: Run, project: string | null): Deeds {
   const changing = steps.filter((step) =>
     settled.outcomes.get(step)!.ran !== false && mayChange(step, scene)
   );
-  const making = makingSteps(settled, { checkers, changing });
-  const lastMaking = steps.findLastIndex((step) => step === making.at(-1));
+  const remaking = steps.map((step) =>
+    changing.includes(step) || checkers.has(step) && settled.outcomes.get(step)!.ran !== false
+      ? remadeBy(step, checkers.get(step))
+      : []
+  );
+  const lastRemade = new Map(remaking.flatMap((keys, at) => keys.map((key) => [key, at])));
   for (const [at, step] of steps.entries()) {
     const { ran, ok, astray } = settled.outcomes.get(step)!;
     const held = claims.filter((claim) =>
@@ -102,7 +106,7 @@ export function prove(run: Run, project: string | null): Deeds {
     );
     // `rm app.db && ./seed` is how a file is made anew.
     const files = filesOf(step, settled).map((file) =>
-      file.action === "deleted" && at < lastMaking && step.name === "rm"
+      file.action === "deleted" && (lastRemade.get(remakeKey(file.path)) ?? at) > at
         ? { ...file, action: "edited" as const }
         : file
     );
@@ -121,13 +125,13 @@ export function prove(run: Run, project: string | null): Deeds {
   const handMade = handMadeOf(run.command, settled);
   const stash = stashOf(settled);
   return {
-    checks: checkers.size ? checksOf(settled, { checkers, changing }) : [],
+    checks: checkers.size ? checksOf(settled, { checkers, changing, stash: stash?.step }) : [],
     mayChange: changing.length > 0,
     files: distinct(deeds.files),
     effects: distinct(deeds.effects),
     places: distinct(deeds.places),
     ...handMade && { handMade },
-    ...stash && { stash },
-    ...making.length > 0 && { remake: remakeOf(making) },
+    ...stash && { stash: stash.change },
+    ...lastRemade.size > 0 && { remade: [...lastRemade.keys()] },
   };
 }

@@ -5,7 +5,7 @@ import { isGit, isKnown, type Step } from "./step.ts";
 
 /** `HEAD~2`, `HEAD^^`, `@~` */
 const ANCESTOR = /^(?:HEAD|@)(?:~(\d*)|(\^+))$/;
-/** Without a mode, any other word may be a file that is only unstaged. */
+/** With `--mixed`, the default, any other word may be a file that is only unstaged. */
 const REVISION = /^(?:[\da-f]{7,40}|ORIG_HEAD|(?:origin|upstream)\/\S+|(?:HEAD)?@\{\w+\})$/;
 
 function ofReset({ args }: Step): string | undefined {
@@ -13,7 +13,7 @@ function ofReset({ args }: Step): string | undefined {
   if (!isKnown(target) || paths.length > 0 || hasOption(args, /^(?:-p|--patch)$/) || args.includes("--")) {
     return;
   }
-  const mode = args.find((arg) => /^--(?:soft|mixed|hard|keep)$/.test(arg));
+  const mode = args.find((arg) => /^--(?:soft|hard|merge|keep)$/.test(arg));
   const [isAncestor, number, carets] = ANCESTOR.exec(target) ?? [];
   if (isAncestor) {
     const commits = counted(carets?.length ?? Number(number || 1), "commit");

@@ -75,6 +75,9 @@ for (
     [{ "git stash pop && npm test": "passed" }, "git stash", "git stash pop && npm test"],
     [{ "npm test && git stash": "stale" }, "npm test && git stash", "git stash apply"],
     [{ "npm test": "stale" }, "npm test", "git stash pop"],
+    [{ "npm test": "failed" }, "git stash && npm test && node bench.js", "git stash pop"],
+    [{ "npm test": "stale" }, "git stash push notes.md", "sed -i s/a/b/ a.ts", "npm test", "git stash pop"],
+    [{ "npm test": "stale" }, "git -C ../lib stash", "npm test", "git stash pop"],
   ]
 ) {
   Deno.test(`after a failure and \`${commands.join("`, `")}\`, the tests are ${Object.values(expected)}`, () => {
@@ -90,7 +93,25 @@ Deno.test("work that goes on for turns beside a stash keeps its results, and the
   const record = recordOf(session);
   assert.deepEqual(results(record), { "npm test": "stale" });
   assert.deepEqual(texts(record.story.filter(({ who }) => who === "note")), [
-    "the agent put changes away with git stash",
+    "the agent ran git stash, which puts changes away",
     "the agent brought stashed changes back",
   ]);
+});
+
+Deno.test("git's own words prove a stash and its pop in lines that fail", () => {
+  const session = claude().user("Fix it.").run("npm test")
+    .run("git stash && npm test", {
+      exitCode: 1,
+      output: "Saved working directory and index state WIP\n1 failed",
+    })
+    .run("git stash pop 2>&1 | tail -1", { output: "Dropped refs/stash@{0} (7c1e9ab)" });
+  assert.deepEqual(results(recordOf(session)), { "npm test": "stale" });
+});
+
+Deno.test("a failure after the pop stands, whatever follows it in the line", () => {
+  const command = "git stash pop && npm test | tail -3 && git checkout -- yarn.lock";
+  const session = claude().user("Fix it.").run("npm test").run("git stash").run(command, {
+    output: "1 failed",
+  });
+  assert.deepEqual(results(recordOf(session)), { [command]: "failed" });
 });

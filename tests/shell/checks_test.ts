@@ -18,7 +18,7 @@ table(
   npm --prefix web run lint, deno task check, npx vitest@3 run, sudo -u ci make check, yarn workspace api test,
   mvn -q verify, bun test, bun run typecheck, npm.cmd test, make -j8, uv run --with pytest-cov pytest,
   yarn workspace @shop/api jest, yarn workspaces foreach -A run test, pnpm -C web exec tsc --noEmit, npx lerna run test,
-  npx nx affected -t test, nx run api:test, moon run api:test, hatch run test:cov, pixi run test, pipx run ruff check .,
+  npx nx affected -t test, nx run api:test, hatch run dev:test, pixi run test, pipx run ruff check .,
   cargo --locked clippy, go -C api test ./..., nix develop -c cargo test, npx c8 mocha, doppler run -- npm test,
   npx react-scripts test, npx @playwright/test test, dotnet format --verify-no-changes, ginkgo ./..., tflint`,
     "failed",
@@ -37,7 +37,8 @@ table(
   docker exec web sh -c 'pytest | tail', npm view jest, f() { npm test; }, uv run --with pytest python gen.py,
   python -m black tests, npx rimraf jest, docker run --name pytest nginx, yarn workspace e2e dev,
   yarn workspace test-utils add zod, npx nx serve api-e2e, nx run api-e2e:serve, nx g @nx/js:lib test-utils,
-  gradle dependencies --configuration testRuntimeClasspath, ginkgo generate, cargo llvm-cov clean, pixi add pytest`,
+  gradle dependencies --configuration testRuntimeClasspath, ginkgo generate, cargo llvm-cov clean, pixi add pytest,
+  pixi run -e test python gen.py, hatch run test:python gen.py, hatch run lint:fmt, jasmine init, docker compose up -d tap`,
     "",
   ),
 );
@@ -74,7 +75,9 @@ table("a check of a scratch copy is left out", identities, [
 
 table("a check of the project without its work is left out", identities, [
   ["git checkout main && npm test; git checkout -", ""],
-  ["git switch -c fix && npm test", ".: npm test"],
+  ["git checkout HEAD~1 -- a.ts && npm test; git checkout HEAD -- a.ts", ""],
+  ["git switch -c fix && npm test && git commit -am x && git switch main", ".: npm test"],
+  ["git checkout -- a.snap && npm test && git checkout yarn.lock", ".: npm test"],
   ["git stash -q && npm test; git stash pop", ""],
   ["git stash push src/a.ts; pytest; git stash pop -q && pytest -x", ".: pytest -x"],
   ["git stash && git pull && git stash pop && npm test", ".: npm test"],

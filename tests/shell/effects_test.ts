@@ -106,6 +106,13 @@ table("what is taken back is told", texts, [
   ...`git reset, git reset --hard, git reset --hard HEAD, git reset src, git reset HEAD a.ts, git reset HEAD~1 -- a.ts,
   git reset --hard $BASE, git branch -d $OLD, git branch -dr origin/tax, cd /tmp/try && git reset --hard HEAD~1,
   npm uninstall --dry-run zod`.split(/,\s+/).map((command) => [command, ""]),
+  [
+    "uv remove --package api httpx && gem uninstall rails -v 7.0.0",
+    "removed package httpx; removed package rails",
+  ],
+  ["poetry add -G dev black && go get example.org/a@none", "installed black"],
+  ["pip uninstall -y foo", "", printed("WARNING: Skipping foo as it is not installed.")],
+  ["git reset --merge HEAD~1 && git reset --mixed a.ts", "took back 1 commit with git reset --merge"],
   ["git branch -d tax", "", failed("error: the branch 'tax' is not fully merged")],
 ]);
 

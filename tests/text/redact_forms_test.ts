@@ -162,7 +162,7 @@ const SECRETS = [
   "npm config set //r.test/:_authToken «{U}»",
   'gh secret set DEPLOY_KEY --body "«{A32}»"',
   "kubectl create secret generic db --from-literal=password=«k8sPassw0rd»",
-  "oc -n shop create secret generic db --from-literal=user=admin --from-literal main=«q7Xv2LmP9zKd4RtY»",
+  "oc create -n shop secret generic db --from-literal=region=us-east-1 --from-literal main=«q7Xv2LmP9zKd4RtY»",
   "helm install x --set auth.rootPassword=«helmPw123»",
   "java -Djavax.net.ssl.keyStorePassword=«Ks!2024pw» -jar a.jar",
   "wget --http-password=«wgetPw77» http://x.test",

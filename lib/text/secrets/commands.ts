@@ -25,11 +25,11 @@ const FLAGS: [tool: RegExp, flag: RegExp, bar: number][] = [
   [/^htpasswd/, /^ -\w*b\w*(?: [^\s-]\S*){1,2} /g, MIXED],
   [/^nuget/, / -k /g, RANDOM],
   [/^gh secret/, / (?:-b|--body)[ =]/g, MIXED],
-  [/^create secret/, / --from-literal[ =]\\?["']?[\w.-]{1,64}=/g, MIXED],
+  [/^secret generic/, / --from-literal[ =]\\?["']?[\w.-]{1,64}=/g, RANDOM],
   [/^Convert/, /^ (?:-String )?/g, WORDS],
 ];
 const TOOL =
-  /\b(?<!\.)(?:curl|https?(?= )|mysql(?:dump|admin|sh)?|mariadb|7za?|unrar|sshpass|mongo(?:sh|dump|restore|export|import)?|(?:docker|podman|az|oc|cf|registry) login|(?:redis|valkey)-cli|sqlcmd|bcp|(?:un)?zip|mosquitto_[ps]ub|ipmitool|ldap[a-z]{3,6}|security(?= add-)|ssh-keygen|openssl|smbclient|lftp|htpasswd|nuget|gh secret|create secret|ConvertTo-SecureString)\b/g;
+  /\b(?<!\.)(?:curl|https?(?= )|mysql(?:dump|admin|sh)?|mariadb|7za?|unrar|sshpass|mongo(?:sh|dump|restore|export|import)?|(?:docker|podman|az|oc|cf|registry) login|(?:redis|valkey)-cli|sqlcmd|bcp|(?:un)?zip|mosquitto_[ps]ub|ipmitool|ldap[a-z]{3,6}|security(?= add-)|ssh-keygen|openssl|smbclient|lftp|htpasswd|nuget|gh secret|secret generic|ConvertTo-SecureString)\b/g;
 // The rest of one command, over continued lines. It ends at the next command, or where a sentence goes on.
 const ARGUMENTS = /^(?:\\? +\r?\n|\\\r?\n|(?! (?:&&|\|\|?|and|then|run) |; \w+ )[^\n]){0,600}/;
 
