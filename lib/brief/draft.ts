@@ -1,6 +1,6 @@
 import type { Handoff } from "../model/handoff.ts";
 import { counted } from "../text/measure.ts";
-import { isScratch, nameOf } from "../text/paths.ts";
+import { isScratch, isWithin, nameOf } from "../text/paths.ts";
 import { constraintsOf } from "./constraints.ts";
 import { goalOf } from "./goal.ts";
 import { nextStep, standingFailure, verifyingCheck } from "./next_step.ts";
@@ -8,6 +8,7 @@ import { code, listed, slotText } from "./slot_text.ts";
 import {
   changedFiles,
   effectsIn,
+  isStashed,
   liveTodos,
   planIsLive,
   readFiles,
@@ -44,7 +45,8 @@ function fields(values: Record<string, string | undefined>, glue: { key: string;
 export function composeDraft(handoff: Handoff): string {
   const { notes, agents, branch, worktree, work_directory } = handoff;
   const goal = goalOf(handoff);
-  const changed = changedFiles(handoff).length;
+  const changed = changedFiles(handoff);
+  const isThere = changed.some(({ path }) => !work_directory || isWithin(path, work_directory));
   const shown = standingFailure(handoff) ?? verifyingCheck(handoff);
   const place = `${branch ? ` on ${branch}` : ""}${
     worktree ? ` in worktree ${worktree}` : work_directory ? ` in ${work_directory}` : ""
@@ -67,8 +69,14 @@ export function composeDraft(handoff: Handoff): string {
     }, inner),
     state: fields({
       // A command may have changed files that no result names, so none on record is not "no edits".
-      changes: changed > 0 ? slotText(`${counted(changed, "file")}${place}`) : undefined,
-      place: changed > 0 ? undefined : slotText(place),
+      changes: changed.length > 0
+        ? slotText(
+          `${counted(changed.length, "file")}${isThere ? place : ""}${
+            isStashed(handoff) ? ", some put away with git stash" : ""
+          }`,
+        )
+        : undefined,
+      place: isThere ? undefined : slotText(place),
       done: listed([...new Set(effectsIn(handoff).reverse())], MOST_EFFECTS),
       tests: shown && resultOf(shown, handoff),
       verify: shown && code(shown, handoff.cwd),

@@ -8,6 +8,9 @@ import { callCount, currentLines, liveTodos, planIsLive } from "./view.ts";
 const LOOK_BACK = 20;
 /** A task is more than a chore once its words and the calls that it led to add up to this. */
 const SUBSTANTIAL = 10;
+/** `No wait, don't do that.`, `We're staying on jest. Revert that.` */
+const WITHDRAWS =
+  /\b(?:(?:do(?:n['’]?t| not) do|revert|undo|cancel|scratch|forget(?: about)?) (?:all (?:of )?)?(?:that|it|this)(?=\s*(?:$|[.,;!]))|never ?mind)/i;
 
 /** The open turn's work, if a channel, a schedule or another session set it. */
 export function assignmentOf(handoff: Handoff): string | undefined {
@@ -60,10 +63,16 @@ export function goalOf(handoff: Handoff): string {
     ? inHand
     : mainTask(handoff, { first, recent }) ?? first;
   const isNew = open && latest !== anchor && latest.text !== handoff.goal;
-  const gist = (ask: UserLine, length?: number): string =>
-    gistOf(ask, { length, past: !current.includes(ask) });
+  const lastWords = handoff.story.findLast(({ who }) => who === "user");
+  // A "not yet" holds until the user speaks again, or the work has begun all the same.
+  const holds = (ask: UserLine): boolean =>
+    current.includes(ask) || ask === lastWords && handoff.changed_step <= (ask.step ?? 0);
+  const gist = (ask: UserLine, length?: number): string => gistOf(ask, { length, past: !holds(ask) });
+  const reaction = anchor && recent.includes(anchor) ? recent[recent.indexOf(anchor) + 1] : undefined;
+  const isWithdrawn = reaction && !(isNew && reaction === latest) && WITHDRAWS.test(gist(reaction, 160));
   return [
     set || anchor && gist(anchor) || "not stated yet",
+    isWithdrawn && `Then: ${gist(reaction, 160)}`,
     isNew && `Now: ${gist(latest, 160)}`,
     anchor && first && first !== anchor && `The session began with: ${gist(first, 160)}`,
   ].filter(Boolean).join(" — ");

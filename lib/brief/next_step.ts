@@ -2,7 +2,7 @@ import type { Check, Handoff, Todo } from "../model/handoff.ts";
 import { isOpen } from "../record/turn.ts";
 import { clipEnd } from "../text/clip.ts";
 import { sentencesOf } from "../text/passages.ts";
-import { isScratch, isWithin } from "../text/paths.ts";
+import { isSamePath, isScratch, isWithin } from "../text/paths.ts";
 import { oneLine } from "../text/plain.ts";
 import { asksOf, gistOf, latestAsk } from "./asks.ts";
 import { assignmentOf } from "./goal.ts";
@@ -14,10 +14,20 @@ const FILTERED = / (?:-run|-k|-t|--(?:filter|grep|tests|testNamePattern))[ =]|::
 /** After more calls than this, what the agent announced is probably done. */
 const FRESH_CALLS = 3;
 
-/** The failure that matters now: one that no later check, on changed files, has put in doubt. */
+/** Whether a check covers less than an earlier one. The same command can only have run in another directory. */
+function fallsShort(check: Check, of: Check): boolean {
+  return FILTERED.test(check.core) && !FILTERED.test(of.core) || check.core.startsWith(`${of.core} `) ||
+    check.core === of.core;
+}
+
+/** The failure that matters now: one that no later check has put in doubt, on changed files or in another environment. */
 export function standingFailure({ checks, changed_step }: Handoff): Check | undefined {
-  const since = Math.min(checks.findLast(({ status }) => status !== "failed")?.step ?? 0, changed_step);
-  return checks.findLast(({ status, step }) => status === "failed" && step > since);
+  const doubts = (later: Check, failure: Check): boolean =>
+    later.status !== "failed" && (changed_step >= failure.step && !fallsShort(later, failure) ||
+      isSamePath(later.directory, failure.directory) && later.core.endsWith(` ${failure.core}`));
+  return checks.findLast((check, at) =>
+    check.status === "failed" && !checks.slice(at + 1).some((later) => doubts(later, check))
+  );
 }
 
 /** The check that verifies the work. Tests verify more than a linter does, and all of them more than a few. */
@@ -63,12 +73,14 @@ function goOn(handoff: Handoff, todo: Todo | undefined): string {
   const task = todo?.text ?? assignmentOf(handoff) ??
     (planIsLive(handoff) ? handoff.plan?.title : latest && gistOf(latest, { length: 140 })) ?? handoff.goal;
   const aim = task ? `"${slotText(clipEnd(task, 240))}"` : "the work in hand";
+  const last = story.at(-1);
+  // The user's words may have turned the work away from a file, and a commit or a push has finished with it.
+  const since = last?.who === "done" ? Infinity : Math.max(turn.step, latest?.step ?? 0, steps - 2);
   const inHand =
     files.filter(({ path, action, step }) =>
-      action !== "deleted" && step > Math.max(turn.step, steps - 2) && !isScratch(path, cwd) &&
+      action !== "deleted" && step > since && !isScratch(path, cwd) &&
       (action !== "read" || isWithin(path, cwd ?? ""))
     ).sort((a, b) => b.step - a.step)[0];
-  const last = story.at(-1);
   const isFresh = last?.who === "agent" && callCount(handoff) - (last.calls ?? 0) <= FRESH_CALLS;
   const said = isFresh && (isOpen(turn) || turn.state === "resumed")
     ? sentencesOf(oneLine(turn.reply)).at(-1)

@@ -74,10 +74,16 @@ export function callCount({ tools }: Handoff): number {
 }
 
 /** A check's result in words. */
-export function resultOf({ status, step }: Check, { changed_step }: Handoff): string {
+export function resultOf({ status, step }: Check, handoff: Handoff): string {
   if (status === "stale") return "passed, but files may have changed since";
   if (status === "unknown") return "result unknown";
-  return status === "failed" && changed_step > step ? "failed, not rerun since later changes" : status;
+  if (status === "failed" && handoff.changed_step > step) return "failed, not rerun since later changes";
+  return isStashed(handoff) && step > handoff.stashed_step ? `${status}, with changes stashed` : status;
+}
+
+/** Whether the latest turn has stashed changes and left them there. */
+export function isStashed({ stashed_step, turn }: Handoff): boolean {
+  return stashed_step > turn.step;
 }
 
 /** A check as it is typed in the session's directory. */

@@ -174,6 +174,8 @@ export interface State extends Omit<PrintedHandoff, "requests" | "story" | "comp
   /** The position at which the context last began empty. */
   cleared_at: number;
   compactions: PlacedCompaction[];
+  /** The step of a `git stash` that no pop has followed, or 0. */
+  stashed_step: number;
 }
 
 /** Our record of one whole session. */

@@ -36,6 +36,7 @@ export function emptyHandoff(session: Pick<Handoff, "host" | "session_id" | "tra
     cleared_at: 0,
     steps: 0,
     changed_step: 0,
+    stashed_step: 0,
     compactions: [],
     trend: { points: [], stride: 1, samples: 0 },
     skipped_lines: 0,

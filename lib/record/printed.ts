@@ -7,7 +7,15 @@ export function requestsOf({ story }: Pick<Handoff, "story">): Request[] {
 
 /** A handoff as it is printed: with its requests, and without positions, which say nothing about the session. */
 export function printed(handoff: Handoff): PrintedHandoff {
-  const { story, request_count: _count, turn_at: _at, cleared_at: _cleared, compactions, ...state } = handoff;
+  const {
+    story,
+    request_count: _count,
+    turn_at: _at,
+    cleared_at: _cleared,
+    stashed_step: _stashed,
+    compactions,
+    ...state
+  } = handoff;
   return {
     ...state,
     requests: requestsOf(handoff).map(({ text, id, via, context }) => ({ text, id, via, context })),

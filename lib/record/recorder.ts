@@ -4,13 +4,13 @@ import { isBrief, isGateSummary, SKILL_NAME } from "../model/markup.ts";
 import { type Deeds, deedsOf } from "../shell/deeds.ts";
 import { clipEnd } from "../text/clip.ts";
 import { idOf } from "../text/id_of.ts";
-import { absolute, comparable, folderOf, isScratch, isWindowsPath } from "../text/paths.ts";
+import { comparable, folderOf, isScratch } from "../text/paths.ts";
 import { scrubWithin } from "../text/redact.ts";
 import { noteChange, noteChecks } from "./checks.ts";
 import { clearContext, latestCompaction } from "./context.ts";
 import { Conversation } from "./conversation.ts";
-import { Deletions } from "./deletions.ts";
 import { effectOfCall, effectsOf } from "./effects.ts";
+import { Files } from "./files.ts";
 import { emptyMemo, type Memo, remember, take } from "./memo.ts";
 import { Places } from "./places.ts";
 import { Stash } from "./stash.ts";
@@ -33,18 +33,18 @@ function mention(list: string[], raw: string, most = MOST_AIDS): void {
 /** Folds entries into a handoff. Every text is redacted on its way in. */
 export class Recorder {
   readonly memo: Memo;
-  #files?: Map<string, TouchedFile>;
   #agentFiles?: Set<string>;
-  #deletions?: Deletions;
   readonly #story: StoryWriter;
   readonly #conversation: Conversation;
   readonly #places: Places;
   readonly #stash: Stash;
+  readonly #files: Files;
 
   constructor(readonly handoff: Handoff, memo: Partial<Memo> = {}) {
     this.memo = { ...emptyMemo(), ...memo };
     this.#story = new StoryWriter(handoff, this.memo);
     this.#conversation = new Conversation(handoff, this.#story);
+    this.#files = new Files(handoff);
     this.#stash = new Stash(handoff, this.#story);
     this.#places = new Places(handoff, this.memo);
   }
@@ -142,7 +142,7 @@ export class Recorder {
       ? [{ ...entry, action: "edited" }]
       : deeds?.files ?? [];
     const changed = files.filter(({ action }) => action !== "read").map(({ path }) =>
-      scrubWithin(this.#spelled(path), 4096)
+      scrubWithin(this.#files.spelled(path), 4096)
     );
     if (changed.length > 0 || deeds?.mayChange) noteChange(handoff, step);
     for (const path of changed) {
@@ -200,7 +200,11 @@ export class Recorder {
   #ran(run: Command): void {
     const { handoff, memo } = this;
     const deeds = this.#deedsOf(run);
-    if (deeds.remade) (this.#deletions ??= new Deletions(handoff.files)).doubt(deeds.remade, memo.committed);
+    // A removed folder takes the session's new files with it. One that was there before may well be put back.
+    for (const path of deeds.cleared ? this.#files.createdIn(deeds.cleared) : []) {
+      this.#touch({ path, action: "deleted" });
+    }
+    if (deeds.remade) this.#files.deletions.doubt(deeds.remade, memo.committed);
     for (const file of deeds.files) this.#touch(file);
     if (deeds.mayChange) noteChange(handoff, ++handoff.steps);
     const line = deeds.checks.length === 1 ? run.command : undefined;
@@ -267,34 +271,14 @@ export class Recorder {
     else if (tools.length < 500) tools.push({ name: scrubWithin(tool, 200), calls: 1 });
   }
 
-  /** After `cd /tmp` in Git Bash, only the session's directory still shows that `/c/shop` is a path of Windows. */
-  #spelled(path: string): string {
-    const { cwd } = this.handoff;
-    return cwd && isWindowsPath(cwd) ? absolute(path, cwd) : path;
-  }
-
   #touch({ path: named, action }: Omit<TouchedFile, "step">): void {
     const { handoff } = this;
-    const raw = this.#spelled(named);
     const step = ++handoff.steps;
-    this.#files ??= new Map(handoff.files.map((file) => [comparable(file.path), file]));
-    // A path that is on record has been scrubbed already.
-    const path = this.#files.get(comparable(raw))?.path ?? scrubWithin(raw, 4096);
-    if (action !== "read") {
-      if (!isScratch(path, handoff.work_directory ?? handoff.cwd)) noteChange(handoff, step);
-      this.#places.workIn(folderOf(path));
-      this.#conversation.change();
-      this.#stash.work();
-    }
-    const file = this.#files.get(comparable(path));
-    if (!file) {
-      const added = { path, action, step };
-      this.#files.set(comparable(path), added);
-      handoff.files.push(added);
-    } else if (action !== "read" || file.action === "read") {
-      file.step = step;
-      if (!(file.action === "created" && action === "edited")) file.action = action;
-    } else if (file.action === "deleted") file.action = "edited";
-    this.#deletions?.note(file ?? handoff.files.at(-1)!);
+    const path = this.#files.touch({ path: named, action, step });
+    if (action === "read") return;
+    if (!isScratch(path, handoff.work_directory ?? handoff.cwd)) noteChange(handoff, step);
+    this.#places.workIn(folderOf(path));
+    this.#conversation.change();
+    this.#stash.work();
   }
 }

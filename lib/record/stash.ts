@@ -21,6 +21,7 @@ export class Stash {
       handoff.checks = stash.checks;
       noteChange(handoff, handoff.changed_step);
     }
+    handoff.stashed_step = action === "push" ? ++handoff.steps : 0;
     memo.stash = action === "push"
       ? { directory, turnAt: handoff.turn_at, checks: handoff.checks.map((check) => ({ ...check })) }
       : undefined;

@@ -6,7 +6,7 @@ import { isQuiet, onlyLooks, replayers } from "./looks.ts";
 import { optionOf } from "./options.ts";
 import type { SettledScene } from "./scene.ts";
 import { isGit, isKnown, pathOf, type Step } from "./step.ts";
-import { FAILED, lastLines, lineWith, showsPass, TESTS_FAILED } from "./verdict.ts";
+import { FAILED, lastLines, lineWith, ranNoTests, showsPass, TESTS_FAILED } from "./verdict.ts";
 
 const LONGEST_EVIDENCE = 400;
 const ELSEWHERE = /^(?:-C|--prefix|--cwd|--dir|--directory|--manifest-path)$/;
@@ -123,7 +123,9 @@ function statusOf(runs: Runs, scene: SettledScene): Check["status"] {
   }
   // A script can swallow the exit code of the tests that it runs.
   const alone = scene.steps.every((step) => runs.steps.includes(step) || isQuiet(step));
-  return alone && TESTS_FAILED.test(lastLines(scene.output).join("\n")) ? "unknown" : "passed";
+  return alone && (TESTS_FAILED.test(lastLines(scene.output).join("\n")) || ranNoTests(scene.output))
+    ? "unknown"
+    : "passed";
 }
 
 function evidenceIn(output: string): Pick<Check, "evidence"> {

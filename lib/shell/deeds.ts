@@ -73,6 +73,8 @@ export interface Deeds {
   /** The keys of the files, deleted before it, that it may have made again. */
   remade?: string[];
   stash?: StashChange;
+  /** Paths that it removed and that may be folders. */
+  cleared?: string[];
 }
 
 /** Searches and listings with no expansion or redirection but `2>`: `cd src && rg -n "a|b" *.ts 2>&1 | head -20` */

@@ -37,11 +37,15 @@ export function onDetour(steps: readonly Step[]): Set<Step> {
 
 /** The step with which a line leaves the work stashed, or brings back what an earlier line has stashed. */
 export function stashOf(
-  { steps, outcomes, output, isScratch }: SettledScene,
+  { steps, outcomes, output, exitCode, isScratch }: SettledScene,
 ): { step: Step; change: StashChange } | undefined {
   const own = steps.filter((step) => (stashes(step) || pops(step)) && !isScratch(step.directory));
-  const [step] = own;
-  if (!step || own.length > 1 || !isKnown(step.directory)) return undefined;
+  const [step, next] = own;
+  // In `git stash && npm test && git stash pop`, a failure leaves the work stashed.
+  const isStranded = own.length === 2 && pops(next!) && !POPPED.test(output) &&
+    (outcomes.get(next!)!.ran === false ||
+      !!exitCode && !outcomes.get(next!)!.ran && next!.args.join(" ") === "stash pop");
+  if (!step || own.length > 1 && !isStranded || !isKnown(step.directory)) return undefined;
   const action = pops(step) ? "pop" : "push";
   const done = (action === "pop" ? POPPED : STASHED).test(output) ||
     outcomes.get(step)!.ok && !output.includes("No local changes to save");

@@ -30,6 +30,7 @@ const VALUED =
 const ADDRESS = /^ ?(https?:\/\/\S+\/(?:pull|merge_requests|issues|releases\/tag)\/([^\s/#]+))(?:#\S+)?$/gm;
 /** `repos/acme/shop/pulls/12/comments/7/replies` */
 const ENDPOINT = /repos\/(?:[^/]+\/)?[^/]+\/(pulls|issues|releases)(?:\/([\d\0]+))?(?:\/([a-z]+))?/;
+const QUEUED = /merge queue|will be automatically merged/;
 const REFUSED = /already exists|^gh: |^GraphQL: |\bHTTP [45]\d\d\b|^X /m;
 
 interface Deed {
@@ -57,6 +58,8 @@ function ofSubcommand({ args }: Step): Deed | undefined {
     ? "set auto-merge on"
     : args.includes("--approve")
     ? "approved"
+    : kind === "release" && verb === "create" && hasOption(args, /^(?:-d|--draft)$/)
+    ? "drafted"
     : ACTIONS.get(verb);
   if (!kind || !action || hasOption(args, /^(?:--(?:dry-run|web|help|disable-auto|undo)|-w|-h)$/)) {
     return undefined;
@@ -103,7 +106,7 @@ export function forgeClaims({ steps, output }: Scene): Claim[] {
     ) => [step, step.args[0] === "api" ? ofApi(step, calls.length > 1 ? "" : output) : ofSubcommand(step)]),
   );
   const printing = calls.filter((step) =>
-    step.args[0] !== "api" && /^(?:opened|commented on|edited)$/.test(deeds.get(step)?.action ?? "")
+    step.args[0] !== "api" && /^(?:opened|drafted|commented on|edited)$/.test(deeds.get(step)?.action ?? "")
   );
   const addresses = pairUp(printing, [...output.matchAll(ADDRESS)]);
   // With a call that only looks, or a file that is shown, a result in the output may be an old one.
@@ -123,6 +126,7 @@ export function forgeClaims({ steps, output }: Scene): Claim[] {
         ticked.some((line) => line.includes(deed.action) && line.includes(`#${deed.key} `));
     const effect = effectOf({
       ...deed,
+      ...deed.action === "merged" && QUEUED.test(output) && { action: "queued the merge of" },
       key: deed.key ?? key,
       url: deed.action === "opened" ? deed.url ?? url : undefined,
     });

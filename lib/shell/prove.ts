@@ -6,7 +6,7 @@ import { checkingSteps, checksOf } from "./checks.ts";
 import defer * as commits from "./commits.ts";
 import type { Deeds, Run } from "./deeds.ts";
 import { stashOf } from "./detours.ts";
-import { filesOf } from "./files.ts";
+import { clearedBy, filesOf } from "./files.ts";
 import defer * as forge from "./forge.ts";
 import { handMadeOf } from "./hand_made.ts";
 import { onlyLooks } from "./looks.ts";
@@ -124,6 +124,7 @@ export function prove(run: Run, project: string | null): Deeds {
   }
   const handMade = handMadeOf(run.command, settled);
   const stash = stashOf(settled);
+  const cleared = clearedBy(settled);
   return {
     checks: checkers.size ? checksOf(settled, { checkers, changing, stash: stash?.step }) : [],
     mayChange: changing.length > 0,
@@ -131,6 +132,7 @@ export function prove(run: Run, project: string | null): Deeds {
     effects: distinct(deeds.effects),
     places: distinct(deeds.places),
     ...handMade && { handMade },
+    ...cleared.length > 0 && { cleared },
     ...stash && { stash: stash.change },
     ...lastRemade.size > 0 && { remade: [...lastRemade.keys()] },
   };

@@ -13,7 +13,7 @@ const FILE_NAME = /[^\\/.]\.(?!d$)[a-z]\w{0,9}$|(?:file|LICENSE|README|\.env|ign
 const CMDLET_VALUED =
   /^-(?:value|encoding|itemtype|type|erroraction|totalcount|tail|head|first|inputobject|width|destination)$/i;
 
-function transfers(args: string[], moves: boolean): Target[] {
+function transfers(args: string[], { moves, isNew }: { moves: boolean; isNew: boolean }): Target[] {
   const sources = operandsOf(args, /^(?:-t|-destination|-erroraction)$/i);
   const folder = optionOf(args, /^(?:-t|--target-directory)$/);
   const destination = folder ?? optionOf(args, /^-destination$/i) ?? sources.pop() ?? HOLE;
@@ -24,7 +24,7 @@ function transfers(args: string[], moves: boolean): Target[] {
     const isFile = plainCopy || FILE_NAME.test(source) || !into && FILE_NAME.test(destination);
     const arrival: Target = {
       path,
-      action: moves ? "created" : "edited",
+      action: isNew ? "created" : "edited",
       isFile: isFile && (into || FILE_NAME.test(path)),
     };
     return moves ? [{ path: source, action: "deleted", isFile }, arrival] : [arrival];
@@ -68,7 +68,10 @@ function namedBy(step: Step): Target[] | undefined {
     case "touch":
     case "new-item":
       if (hasOption(args, /^(?:directory|-name)$/i)) return undefined;
-      return files(operandsOf(args, name === "touch" ? /^-[dtr]$/ : CMDLET_VALUED), "created");
+      return files(
+        operandsOf(args, name === "touch" ? /^-[dtr]$/ : CMDLET_VALUED),
+        name === "touch" ? "edited" : "created",
+      );
     case "rm": {
       const recursive = hasOption(args, /^(?:-[fvi]*[rd][fvi]*|--recursive|-recurse)$/i);
       return operandsOf(args, CMDLET_VALUED)
@@ -76,7 +79,11 @@ function namedBy(step: Step): Target[] | undefined {
     }
     case "cp":
     case "mv":
-      return transfers(args, name === "mv");
+      // Only `git mv` refuses to replace a file.
+      return transfers(args, {
+        moves: name === "mv",
+        isNew: step.name === "git" && !hasOption(args, /^(?:-f|--force)$/),
+      });
   }
 }
 

@@ -5,7 +5,7 @@ const LAST_LINES = 12;
 
 /** A test runner's count or list of failures: `2 failed, 5 passed`, `--- FAIL: TestTax`, `not ok 3` */
 export const TESTS_FAILED =
-  / fail(?<=(?<![\w.])[1-9]\d{0,6} (?:tests? |specs? )?fail)(?:ed|ing|ures?)(?=$|[,;.]| [|(]| in )|^\s{0,8}(?:--- )?FAIL(?:ED)?\b|^(?:#|ℹ) fail [1-9]|^ [1-9]\d* fail$|^not ok\b|^Failed! /m;
+  / fail(?<=(?<![\w.])[1-9]\d{0,6} (?:tests? |specs? )?fail)(?:ed|ing|ures?)(?=$|[,;.]| [|(]| in )|^\s{0,8}(?:--- )?FAIL(?:ED)?\b|^(?:#|ℹ) (?:fail|cancelled) [1-9]|^ [1-9]\d* fail$|^not ok\b|^Failed! /m;
 /** Any tool's report of a failure: `error TS2304:`, `Found 3 errors`, `make: *** [all] Error 2`, `a.go:3:1: …` */
 export const FAILED =
   / error(?<=(?<![\w.])[1-9]\d{0,6} error)s?(?=$|[,;.)]| in | generated)|(?<![.\w])error(?: [A-Z]+\d+|\[\w+\])?:|\bERROR task failed|BUILD FAIL|npm (?:ERR!|error)|ELIFECYCLE|\*\*\* .{0,80}Error \d|^panic:|^[1-9]\d* issues:|^\S+\.go:\d+:\d+: |command not found/m;
@@ -22,6 +22,10 @@ const TRAILER =
 /** From a line of success on, any of these words takes it back. */
 const DOUBT =
   /(?<!\b0 |\bno |\w)(?:fail|error|err!|exception|traceback|panic|fatal|killed|abort|interrupt|terminated|timed out|not met)(?!\w*:? +0\b)/i;
+/** With one of these above it, a run fails although every test that it counts has passed. */
+const VOIDED = /threshold .{0,80}not met|does not meet .{0,40}threshold|^!+ KeyboardInterrupt/m;
+const NO_TESTS =
+  /^Ran 0 tests|\[no tests to run\]|^No tests? (?:files )?found|^test result: ok\. 0 passed; .* [1-9]\d* filtered out/m;
 /** A count of tests whose first line, the count of files that did not even load, was cut off. */
 const HALF_SUMMARY = /^\s*Tests:? .*\n\s*(?:Snapshots:|Start at)/;
 /** Playwright lists its failures right above `20 passed (9s)`, so only a blank line shows that none was cut off. */
@@ -55,6 +59,11 @@ function mayHide({ name, args }: Step, { output, word }: { output: string; word:
   return !["tail", "tee", "cat", "select-object", "out-string"].includes(name);
 }
 
+/** Whether an output says that no test was run, and shows none that was. */
+export function ranNoTests(output: string): boolean {
+  return NO_TESTS.test(output) && !/(?<![\w.])[1-9]\d{0,6} pass|^Ran [1-9]|^ok\s+\S+\s+\S+$/m.test(output);
+}
+
 /** What a pass is judged by. */
 export interface View {
   filters: readonly Step[];
@@ -67,7 +76,10 @@ export interface View {
 /** Whether an output that reports no failure ends in a verdict of success that can be trusted. */
 export function showsPass(output: string, { filters, ended, testsOnly }: View): boolean {
   const isEnd = filters.some(({ name }) => name === "tail" || name === "select-object");
-  if (HALF_SUMMARY.test(output) || isEnd && HEADLESS_COUNT.test(output)) return false;
+  if (
+    HALF_SUMMARY.test(output) || VOIDED.test(output) || ranNoTests(output) ||
+    isEnd && HEADLESS_COUNT.test(output)
+  ) return false;
   const lines = lastLines(output);
   const at = lines.findLastIndex((line) =>
     TESTS_PASSED.test(line) || PART_PASSED.test(line) || !testsOnly && OTHER_PASSED.test(line)

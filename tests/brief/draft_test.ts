@@ -37,6 +37,25 @@ const NEXT = {
     (s) => s.run("npx tsc", { exitCode: 1 }).edit("a.ts").run("npm test | head -1").reply("Done."),
     /^ask the user/,
   ],
+  "a check that was called wrongly, and then rightly": [
+    (s) =>
+      s.run("pytest", { exitCode: 127, output: "bash: pytest: command not found" }).run("python -m pytest -q")
+        .reply("Done."),
+    /^ask the user/,
+  ],
+  "a check that passed in its environment": [
+    (s) => s.run("pytest", { exitCode: 1 }).run("PYTHONPATH=src pytest").reply("Done."),
+    /^ask the user/,
+  ],
+  "a suite of which one test was run again": [
+    (s) => s.run("pytest", { exitCode: 1 }).edit("a.py").run("pytest a.py").reply("One is fixed."),
+    /^run `pytest`, which failed/,
+  ],
+  "a failure in a line that then restored the file": [
+    (s) => s.run("sed -i s/a/b/ a.ts && npm test | tail -1; cp /tmp/a a.ts", { output: "1 failed" }),
+    /^run `npm test`, which failed before/,
+  ],
+  "an edit that is committed": [(s) => s.edit("a.ts").run("git commit -qam Refunds"), /^inspect the latest/],
   "an edit under way": [(s) => s.edit("a.ts"), /^edit a\.ts /],
   "a failing check": [(s) => s.run("npm test", { exitCode: 1 }), /^inspect why `npm test` fails/],
   "an edit after a failure": [(s) => s.run("npm test", { exitCode: 1 }).edit("a.ts"), /^run `npm test`/],
@@ -147,4 +166,39 @@ testEachHost("the user's pins and plain rules are the draft's constraints", (sta
     slotsOf(session).decisions,
     "constraints=amounts are in cents / Never change the ledger schema.",
   );
+});
+
+testEachHost("a task that was withdrawn comes with the withdrawal", (start) => {
+  const session = start().user(TASK).reply("Done.").user("We are not doing refunds. Revert that.").reply(
+    "Done.",
+  );
+  assert.equal(slotsOf(session).goal, `${TASK} — Then: We are not doing refunds. Revert that.`);
+});
+
+testEachHost('a "not yet" holds until the user speaks again', (start) => {
+  const words = `${TASK} Don't write any code yet.`;
+  assert.equal(slotsOf(start().user(words).reply("Here is a plan.")).goal, words);
+});
+
+Deno.test("the next step does not lead back to a file that the user has steered away from", () => {
+  const session = claude().user(TASK).edit("a.ts").call("Edit", { file_path: "/home/dev/shop/a.ts" })
+    .deny("leave a.ts alone, and fix the rounding in b.ts");
+  assert.match(slotsOf(session).next, /^inspect the latest/);
+});
+
+testEachHost("work that is left in the stash is said to be there", (start) => {
+  const session = () => start().user(TASK).edit("a.ts");
+  const open = session().run("git stash").run("npm test");
+  assert.match(slotsOf(open).state, /some put away with git stash; tests=passed, with changes stashed/);
+  assert.doesNotMatch(slotsOf(open.run("git stash pop")).state, /stash/);
+  const line = "git stash && npm test && git stash pop";
+  const output = "Saved working directory and index state WIP on main\n1 failed";
+  assert.match(slotsOf(session().run(line, { exitCode: 1, output })).state, /put away with git stash/);
+  assert.doesNotMatch(slotsOf(session().run(line)).state, /stash/);
+});
+
+Deno.test("changes are not placed in another repository that was only committed to", () => {
+  const session = claude().user(TASK).edit("a.ts")
+    .run("git -C ../docs commit -am Docs", { output: "[pages 7c1e9ab] Docs\n 1 file changed" });
+  assert.match(slotsOf(session).state, /^changes=1 file; place=on pages in /);
 });

@@ -115,3 +115,15 @@ Deno.test("a failure after the pop stands, whatever follows it in the line", () 
   });
   assert.deepEqual(results(recordOf(session)), { [command]: "failed" });
 });
+
+testEachHost("a check that was called wrongly has failed only until the agent goes on", (start) => {
+  const session = start().user("Test.").run("npm test", {
+    exitCode: 1,
+    output: 'npm error Missing script: "test"',
+  });
+  assert.deepEqual(results(recordOf(session)), { "npm test": "failed" });
+  assert.deepEqual(results(recordOf(session.run("cd web && npm test"))), {
+    "npm test": "unknown",
+    "cd web && npm test": "passed",
+  });
+});

@@ -39,3 +39,19 @@ testEachHost("a deleted file that is read again is back", (start) => {
   const session = start().user("Tidy up.").run("rm a.ts b.ts").run("./gen").read("a.ts");
   assert.deepEqual(actions(recordOf(session)), { "a.ts": "edited", "b.ts": "deleted" });
 });
+
+for (
+  const [action, command, output] of [
+    ["deleted", "rm -rf try/"],
+    ["deleted", "git rm -rf try && git status"],
+    ["deleted", "git clean -fd", "Removing try/"],
+    ["created", "git clean -nd", "Would remove try/"],
+    ["created", "rm -rf tr"],
+    ["created", "rm -rf try && cp -r /tmp/try try"],
+  ]
+) {
+  Deno.test(`after \`${command}\`, a new file in try/ is ${action}`, () => {
+    const session = claude().user("Try it.").edit("try/a.ts", { creates: true }).run(command, { output });
+    assert.deepEqual(actions(recordOf(session)), { "try/a.ts": action });
+  });
+}

@@ -123,6 +123,16 @@ table("an exit code counts only for the check that it belongs to", statuses, [
 ]);
 
 table("the output settles a check only if it is the check's own and whole", statuses, [
+  ["node --test | tail -4", "failed", printed("# pass 12\n# fail 0\n# cancelled 1\n# skipped 0")],
+  [
+    "npx jest | tail",
+    "unknown",
+    printed("Jest: coverage threshold for lines (80%) not met: 71%\nTests: 4 passed"),
+  ],
+  ["pytest | tail", "unknown", printed("!!!!!! KeyboardInterrupt !!!!!!\n12 passed in 3s")],
+  ["python -m unittest", "unknown", printed("Ran 0 tests in 0.000s\n\nOK")],
+  ["go test -run Tx ./...", "unknown", printed("ok  \tshop/a\t0.1s [no tests to run]")],
+  ["go test -run Tax ./...", "passed", printed("ok  \tshop/a\t0.1s [no tests to run]\nok  \tshop/b\t0.2s")],
   ["npx playwright test | tail -1", "unknown", printed("  20 passed (9.1s)")],
   [
     "npx playwright test | tail -3",

@@ -62,6 +62,12 @@ table("pushes are those that moved a ref", texts, [
 
 table("pull requests, issues and releases are named", texts, [
   [
+    "gh pr merge 12",
+    "queued the merge of pull request 12",
+    printed("✓ Pull request #12 will be added to the merge queue"),
+  ],
+  ["gh release create v2 --draft", "drafted release v2"],
+  [
     "gh pr create -t 'Add tax' -b x 2>&1 | tail -1",
     `opened pull request 12 "Add tax" ${PULL}`,
     printed(PULL),

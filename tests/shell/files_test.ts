@@ -13,7 +13,8 @@ table("the plain targets of a command that succeeded are listed", files, [
   ["perl -0pi -e 's/a/b/' a.ts", "edited a.ts"],
   ["for f in a b; do sed -i s/x/y/ $f.ts; done", "edited a.ts, edited b.ts"],
   ["cp a.ts b.ts; cp a.ts lib/", "edited b.ts, edited lib/a.ts"],
-  ["git mv a.ts b.ts && git rm c.ts && touch d.ts", "deleted a.ts, created b.ts, deleted c.ts, created d.ts"],
+  ["git mv a.ts b.ts && git rm c.ts && touch d.ts", "deleted a.ts, created b.ts, deleted c.ts, edited d.ts"],
+  ["jq . a.json > /tmp/a && mv /tmp/a a.json", "edited a.json"],
   ["rm -rf dist .venv a.ts", "deleted a.ts"],
   ["nl -ba a.ts | sed -n '1,9p'; head -n 5 b.ts; sed -n 3p c.ts", "read a.ts, read b.ts, read c.ts"],
   [
