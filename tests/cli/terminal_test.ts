@@ -13,7 +13,7 @@ const texts = fc.array(fc.constantFrom("a", "word ", " ", "è«‹", "e\u0301", "ğŸ‘
   .map((pieces) => pieces.join(""));
 
 Deno.test("a cell has exactly its width, whatever the script", () => {
-  fc.assert(
+  return fc.assert(
     fc.property(
       texts,
       fc.integer({ min: 5, max: 40 }),

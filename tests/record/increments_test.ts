@@ -80,5 +80,5 @@ testEachHost("a transcript read in arbitrary byte increments gives the handoff o
     assert.ok(`handoff-${session.id}.json` in box.stored(), "no cursor was kept between the readings");
     assert.deepEqual(grown, box.json(["handoff", "--transcript", transcript]));
   });
-  fc.assert(property, { seed: 20270104, numRuns: 25 });
+  return fc.assert(property, { seed: 20270104, numRuns: 25 });
 }, { but: ["opencode"] });

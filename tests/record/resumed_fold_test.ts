@@ -30,5 +30,5 @@ Deno.test("stashes and deletions fold the same when the state is stored after ea
   const property = fc.property(fc.array(command, { minLength: 4, maxLength: 14 }), (commands) => {
     assert.deepEqual(fold(commands, { stored: true }), fold(commands, { stored: false }));
   });
-  fc.assert(property, { seed: 20270104, numRuns: 1500 });
+  return fc.assert(property, { seed: 20270104, numRuns: 1500 });
 });

@@ -20,7 +20,7 @@ const texts = fc.tuple(settings, fc.constantFrom("", "  ", "\t"), fc.constantFro
 
 Deno.test("in any settings and for any paths, our hooks go in once, move, and leave no trace", () => {
   const folder = fc.stringMatching(/^[ -~]{0,12}$/);
-  fc.assert(
+  return fc.assert(
     fc.property(texts, folder, folder, (text, ...folders) => {
       const [first, second] = folders.map((name) =>
         hooksFile("settings.json", hooksFor(`/${name}/prep-compact`))

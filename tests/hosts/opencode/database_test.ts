@@ -35,7 +35,7 @@ for (const version of [1, 2]) {
       ),
       { minLength: 2, maxLength: 5 },
     );
-    fc.assert(
+    return fc.assert(
       fc.property(steps, (steps) => {
         using box = sandbox();
         const session = opencode({ version }).user("Begin.");
