@@ -69,10 +69,10 @@ export function goalOf(handoff: Handoff): string {
     current.includes(ask) || ask === lastWords && handoff.changed_step <= (ask.step ?? 0);
   const gist = (ask: UserLine, length?: number): string => gistOf(ask, { length, past: !holds(ask) });
   const reaction = anchor && recent.includes(anchor) ? recent[recent.indexOf(anchor) + 1] : undefined;
-  const isWithdrawn = reaction && !(isNew && reaction === latest) && WITHDRAWS.test(gist(reaction, 160));
+  const then = reaction && !(isNew && reaction === latest) ? gist(reaction, 160) : "";
   return [
     set || anchor && gist(anchor) || "not stated yet",
-    isWithdrawn && `Then: ${gist(reaction, 160)}`,
+    WITHDRAWS.test(then) && `Then: ${then}`,
     isNew && `Now: ${gist(latest, 160)}`,
     anchor && first && first !== anchor && `The session began with: ${gist(first, 160)}`,
   ].filter(Boolean).join(" — ");

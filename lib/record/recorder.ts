@@ -209,9 +209,7 @@ export class Recorder {
     if (deeds.mayChange) noteChange(handoff, ++handoff.steps);
     const line = deeds.checks.length === 1 ? run.command : undefined;
     noteChecks(handoff, line, deeds.checks.filter(({ pastStash }) => !pastStash));
-    if (deeds.stash) {
-      this.#stash.change({ ...deeds.stash, directory: scrubWithin(deeds.stash.directory, 4096) });
-    }
+    if (deeds.stash) this.#stash[deeds.stash.action](scrubWithin(deeds.stash.directory, 4096));
     noteChecks(handoff, line, deeds.checks.filter(({ pastStash }) => pastStash));
     if (deeds.effects.some(({ kind }) => kind === "commit")) {
       memo.committed = handoff.steps;

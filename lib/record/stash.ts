@@ -1,5 +1,4 @@
 import type { Handoff } from "../model/handoff.ts";
-import type { StashChange } from "../shell/deeds.ts";
 import { noteChange } from "./checks.ts";
 import type { StoryWriter } from "./story_writer.ts";
 
@@ -10,25 +9,26 @@ import type { StoryWriter } from "./story_writer.ts";
 export class Stash {
   constructor(readonly handoff: Handoff, readonly story: StoryWriter) {}
 
-  /** Work is stashed, or brought back. */
-  change({ action, directory }: StashChange): void {
-    const { handoff, story, story: { memo } } = this;
-    const { stash } = memo;
+  /** Work is stashed. */
+  push(directory: string): void {
+    const { handoff, story } = this;
+    const checks = handoff.checks.map((check) => ({ ...check }));
+    story.memo.stash = { directory, turnAt: handoff.turn_at, checks };
+    handoff.stashed_step = ++handoff.steps;
+    story.add({ who: "note", text: "the agent ran git stash, which puts changes away" });
+  }
+
+  /** Stashed work is brought back. */
+  pop(directory: string): void {
+    const { handoff, story, story: { at, memo: { stash } } } = this;
     // A host may report the files that the pop itself changes, in the pop's own row.
-    const isSame = stash?.directory === directory && stash.turnAt === handoff.turn_at &&
-      (stash.workedAt ?? story.at) === story.at;
-    if (action === "pop" && isSame) {
+    if (stash?.directory === directory && stash.turnAt === handoff.turn_at && (stash.workedAt ?? at) === at) {
       handoff.checks = stash.checks;
       noteChange(handoff, handoff.changed_step);
     }
-    handoff.stashed_step = action === "push" ? ++handoff.steps : 0;
-    memo.stash = action === "push"
-      ? { directory, turnAt: handoff.turn_at, checks: handoff.checks.map((check) => ({ ...check })) }
-      : undefined;
-    const text = action === "push"
-      ? "ran git stash, which puts changes away"
-      : "brought stashed changes back";
-    story.add({ who: "note", text: `the agent ${text}` });
+    story.memo.stash = undefined;
+    handoff.stashed_step = 0;
+    story.add({ who: "note", text: "the agent brought stashed changes back" });
   }
 
   /** A file is changed, or a commit made. */

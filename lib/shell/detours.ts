@@ -35,17 +35,23 @@ export function onDetour(steps: readonly Step[]): Set<Step> {
   return new Set([...between(stashes, pops), ...between(visits, checksOut)]);
 }
 
+/** In `git stash && npm test && git stash pop`, a failure leaves the work stashed. */
+function isSkippedPop(step: Step, { outcomes, output, exitCode }: SettledScene): boolean {
+  if (!pops(step) || POPPED.test(output)) return false;
+  const { ran } = outcomes.get(step)!;
+  return ran === false || !!exitCode && !ran && step.args.join(" ") === "stash pop";
+}
+
 /** The step with which a line leaves the work stashed, or brings back what an earlier line has stashed. */
 export function stashOf(
-  { steps, outcomes, output, exitCode, isScratch }: SettledScene,
+  scene: SettledScene,
 ): { step: Step; change: StashChange } | undefined {
+  const { steps, outcomes, output, isScratch } = scene;
   const own = steps.filter((step) => (stashes(step) || pops(step)) && !isScratch(step.directory));
   const [step, next] = own;
-  // In `git stash && npm test && git stash pop`, a failure leaves the work stashed.
-  const isStranded = own.length === 2 && pops(next!) && !POPPED.test(output) &&
-    (outcomes.get(next!)!.ran === false ||
-      !!exitCode && !outcomes.get(next!)!.ran && next!.args.join(" ") === "stash pop");
-  if (!step || own.length > 1 && !isStranded || !isKnown(step.directory)) return undefined;
+  if (!step || !isKnown(step.directory) || own.length > 2 || next && !isSkippedPop(next, scene)) {
+    return undefined;
+  }
   const action = pops(step) ? "pop" : "push";
   const done = (action === "pop" ? POPPED : STASHED).test(output) ||
     outcomes.get(step)!.ok && !output.includes("No local changes to save");

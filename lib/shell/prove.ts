@@ -46,8 +46,18 @@ function claimsOf(scene: Scene): Claim[] {
     ...uses("push") ? pushes.pushClaims(scene) : [],
     ...usesForge ? forge.forgeClaims(scene) : [],
     ...usesForge ||
-        uses("status", "checkout", "switch", "branch", "rebase", "rev-parse", "symbolic-ref", "worktree") ||
-        uses("stash", "bisect")
+        uses(
+          "status",
+          "checkout",
+          "switch",
+          "branch",
+          "rebase",
+          "rev-parse",
+          "symbolic-ref",
+          "worktree",
+          "stash",
+          "bisect",
+        )
       ? branches.branchClaims(scene)
       : [],
     ...uses("reset", "branch", "tag") ? undoings.undoingClaims(scene) : [],
@@ -90,11 +100,10 @@ export function prove(run: Run, project: string | null): Deeds {
   const settled: SettledScene = { ...scene, ...settle(flow, { exitCode, signs }), exitCode, stopped };
 
   const checkers = checkingSteps(scene);
-  const changing = steps.filter((step) =>
-    settled.outcomes.get(step)!.ran !== false && mayChange(step, scene)
-  );
+  const mayHaveRun = (step: Step) => settled.outcomes.get(step)!.ran !== false;
+  const changing = steps.filter((step) => mayHaveRun(step) && mayChange(step, scene));
   const remaking = steps.map((step) =>
-    changing.includes(step) || checkers.has(step) && settled.outcomes.get(step)!.ran !== false
+    changing.includes(step) || checkers.has(step) && mayHaveRun(step)
       ? remadeBy(step, checkers.get(step))
       : []
   );
